@@ -1,0 +1,1 @@
+"""The trusted code. It imports only the standard library and flint."""
