@@ -100,7 +100,7 @@ def _from_text(text: str, name: str) -> fmpq:
         size = fmpq(fmpz(parts["numerator"]), denominator)
     else:
         places = parts["places"] or ""
-        exponent = fmpz(parts["exponent"].removeprefix("+")) if parts["exponent"] else 0
+        exponent = fmpz((parts["exponent"] or "0").removeprefix("+"))
         if abs(exponent) > MAX_DIGITS:
             raise _past_limit(name)
         size = fmpz(parts["whole"] + places) * fmpq(10) ** (int(exponent) - len(places))
