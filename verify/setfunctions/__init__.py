@@ -1,0 +1,1 @@
+"""Concrete set functions: read from files, tabulated, and analyzed exactly."""
