@@ -1,0 +1,1 @@
+"""Choosing a set of at most k elements from (set, value) samples."""
