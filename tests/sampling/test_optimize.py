@@ -182,3 +182,17 @@ def test_bad_options_get_one_line(cli, tmp_path, options, message):
     run = cli("optimize", saved(tmp_path, "set,value\ntea,1\nmilk,2\n"), *options)
     assert (run.code, run.err.count("\n")) == (2, 1)
     assert message in run.err
+
+
+def test_singletons_need_no_row_for_the_empty_set():
+    result = optimize(table(additive(WEIGHTS), 6, (1, 2)), 1, curvature=0)
+    assert (result.estimates, result.guarantee.ratio) == (WEIGHTS, 1)
+
+
+def test_a_stray_sample_does_not_decide_the_sizes_compared():
+    assert optimize([*table(additive(WEIGHTS), 6, [3]), ((0,), 1)], 3).selection == [1, 3, 5]
+
+
+def test_a_row_of_totals_is_not_taken_for_an_element(cli, tmp_path):
+    run = cli("optimize", saved(tmp_path, "set,value\n0,1\n1,2\n0 1,3\nTotal,6\n"), "--k", 1, "--json")
+    assert run.code == 2 and "row 5" in run.err

@@ -109,6 +109,7 @@ def test_list_names_the_checks(cli):
         (["--seed", -1], 2, "at least 0"),
         (["--scale", 0], 2, "must be positive"),
         (["--scale", "1e9"], 3, "past the limit"),
+        (["ops.lemma18", "--scale", "1e-9"], 3, "nothing was tested"),
         (["--false-alarm", 1], 2, "strictly between"),
         (["ops.theorem2", "--bound", "1/2"], 2, "for one check"),
     ],

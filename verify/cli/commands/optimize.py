@@ -46,7 +46,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _spaced(elements: Iterable[object]) -> str:
-    return " ".join(map(str, elements)) or "(empty)"
+    names = (str(element) for element in elements)
+    return " ".join(name if name.isprintable() else repr(name) for name in names) or "(empty)"
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -53,17 +53,18 @@ def run(arguments: argparse.Namespace) -> int:
                 decimal(outcome.estimate, 4),
                 "[{}, {}]".format(*(decimal(end) for end in outcome.interval)),
                 f"{_SIGNS[outcome.relation]} {decimal(outcome.bound, 4)}",
-                "agrees" if outcome.agrees else "DISAGREES",
+                ("agrees" if outcome.could_fail else "too few trials") if outcome.agrees else "DISAGREES",
             )
             for outcome in result.checks
         ]
         print_table([("check", "trials", "estimate", "interval", "bound", "result"), *rows])
         print()
+        agreeing = sum(outcome.agrees and outcome.could_fail for outcome in result.checks)
         for outcome in result.checks:
             if arguments.ids or not outcome.agrees:
                 print(f"{outcome.id}:{outcome.name}: {outcome.quantity}")
         print(
-            f"{sum(outcome.agrees for outcome in result.checks)} of {len(rows)} agree (seed {result.seed}; "
+            f"{agreeing} of {len(rows)} agree (seed {result.seed}; "
             f"chance of any false alarm at most {result.false_alarm}). Sampling gives no verdict."
         )
     return 0 if result.agrees else 1

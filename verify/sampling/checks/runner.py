@@ -8,7 +8,7 @@ from difflib import get_close_matches
 import numpy as np
 from flint import fmpq
 
-from verify.kernel.errors import InputError, LimitError
+from verify.kernel.errors import InputError, LimitError, Undecided
 from verify.progress import progress
 from verify.rationals import Number, brief, integer, rational
 from verify.sampling.checks import children, good_and_bad, hidden_sets, near_additive, random_sets, submodular
@@ -35,7 +35,10 @@ CHECKS = sorted(
 
 @dataclass(frozen=True)
 class Outcome:
-    """One check. It `agrees` unless its whole interval contradicts `quantity relation bound`."""
+    """One check. It `agrees` unless its whole interval contradicts `quantity relation bound`.
+
+    `could_fail` is false if no result of so few trials would have done that.
+    """
 
     id: str
     name: str
@@ -46,6 +49,7 @@ class Outcome:
     relation: Relation
     bound: fmpq
     agrees: bool
+    could_fail: bool
 
 
 @dataclass(frozen=True)
@@ -78,12 +82,23 @@ def _run(check: Check, seed: int, scale: fmpq, miss: fmpq, planted: fmpq | None)
     trials = int((scale * experiment.trials).ceil())
     batches = range(0, trials, experiment.trials)
     successes = sum(experiment.count(min(experiment.trials, trials - done)) for done in batches)
-    low, high = interval = confidence_interval(successes, trials, miss)
+    interval = confidence_interval(successes, trials, miss)
     relation, bound = experiment.relation, experiment.bound if planted is None else planted
-    agrees = (relation == ">=" or low <= bound) and (relation == "<=" or bound <= high)
-    estimate = fmpq(successes, trials)
+
+    def allows(low: fmpq, high: fmpq) -> bool:
+        return (relation == ">=" or low <= bound) and (relation == "<=" or bound <= high)
+
     return Outcome(
-        check.id, check.name, experiment.quantity, trials, estimate, interval, relation, bound, agrees
+        id=check.id,
+        name=check.name,
+        quantity=experiment.quantity,
+        trials=trials,
+        estimate=fmpq(successes, trials),
+        interval=interval,
+        relation=relation,
+        bound=bound,
+        agrees=allows(*interval),
+        could_fail=not all(allows(*confidence_interval(count, trials, miss)) for count in (0, trials)),
     )
 
 
@@ -118,4 +133,6 @@ def sample(
     outcomes = [
         _run(check, seed, factor, rate / len(checks), planted) for check in progress(checks, "sampling")
     ]
+    if not any(outcome.could_fail for outcome in outcomes):
+        raise Undecided("nothing was tested: no result of these trials could contradict a bound")
     return CrossChecks(seed, rate, outcomes)

@@ -21,6 +21,7 @@ from verify.sampling.checks.experiment import (
 from verify.sampling.functions import ByOverlaps
 from verify.sampling.optimization import algorithms
 from verify.sampling.optimization.algorithms import Algorithm, Evidence
+from verify.sampling.optimization.marginals import estimate_marginals
 from verify.sampling.samplers import sets_of_size
 from verify.sampling.samples import Sets
 
@@ -32,7 +33,7 @@ def _needle(n: int, k: int) -> ByOverlaps:
 
 def _error(function: ByOverlaps, evidence: Evidence, optimum: int) -> fmpq:
     """The largest error of an estimate, as a share of the optimum; 1 for a missing estimate."""
-    marginals = evidence.marginals
+    marginals = estimate_marginals(evidence.samples, min(evidence.k, evidence.n // 2))
     if not (marginals.holding.all() and marginals.lacking.all()):
         return fmpq(1)
     truth = function.mean_marginals(marginals.size)

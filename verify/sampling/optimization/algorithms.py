@@ -87,7 +87,9 @@ def submodular(evidence: Evidence, rng: Generator) -> Choice:
 
 def max_marg_cont(evidence: Evidence, _: Generator) -> Choice:
     """Algorithm 3."""
-    return Choice(evidence.marginals.top(evidence.k), "the k largest estimated marginal contributions")
+    marginals = evidence.marginals
+    rule = f"the k largest estimated contributions to a random set of size {marginals.size - 1}"
+    return Choice(marginals.top(evidence.k), rule)
 
 
 def max_marg_cont_star(evidence: Evidence, rng: Generator) -> Choice:

@@ -51,7 +51,9 @@ def _estimation_error(evidence: Evidence, risk: fmpq) -> fmpq | str:
     """Lemma 11's bound on the estimates' error at the counts observed, or why there is none."""
     marginals, n = evidence.marginals, evidence.n
     r = marginals.size
-    if missing := np.count_nonzero((marginals.holding == 0) | (marginals.lacking == 0)):
+    if r == 1 and marginals.holding.all():
+        return fmpq(0)
+    if missing := np.count_nonzero((marginals.holding == 0) | ((marginals.lacking == 0) & (r > 1))):
         return (
             f"for {missing:,} of the {n:,} elements, no sample of size {r} holds it "
             f"or no sample of size {r - 1} lacks it"
@@ -81,11 +83,11 @@ def _from_estimates(
         return _unless_contradicted(replace(guarantee, reason=error), evidence)
     loss, needed = loss_per_error * error, None
     if error == 0:
-        reason = "they hold every set of the two sizes compared, so η = 0"
+        reason = "they hold every set that the estimates average over, so η = 0"
     else:
         reason = (
             f"if the sets of each size are independent and uniform, η ≤ {decimal(error, 3)} except with "
-            f"chance {terms.risk}; the term in η is {decimal(loss, 3)} (tolerance {terms.tolerance})"
+            f"chance {terms.risk}; that costs {decimal(loss, 3)} of the optimum (tolerance {terms.tolerance})"
         )
     if loss > terms.tolerance:
         needed = int((len(evidence.samples.sets) * (loss / terms.tolerance) ** 2).ceil())

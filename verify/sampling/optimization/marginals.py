@@ -48,16 +48,20 @@ def estimation_size(sets: Sets, k: int) -> int:
     """The size r whose samples are compared with those of size r − 1; it depends on the sizes alone.
 
     It is k for k ≤ n/2, as in the paper. Past n/2 uniform samples of size k are rare, and a user's may be
-    missing, so the best-filled pair of sizes is taken: up to k if there is one, larger otherwise.
+    missing, so the best-filled pair of sizes is taken: up to k if there is one, larger otherwise. With no
+    pair that has a sample for each element, it is the size whose samples hold the most elements.
     """
     n = sets.n
     count = np.bincount(sets.sizes, minlength=n + 1).tolist()
+    count[0] = len(sets)  # the empty set is worth 0, sampled or not
     filled = {r: min(count[r] * r, count[r - 1] * (n - r + 1)) for r in np.unique(sets.sizes).tolist() if r}
     if not filled:
         raise Undecided("every sample is the empty set, which says nothing about any element")
     if 2 * k <= n and filled.get(k):
         return k
-    return int(max(filled, key=lambda r: (filled[r] > 0, r <= k, filled[r], count[r] * r, r)))
+    if usable := [r for r in filled if filled[r] >= n]:
+        return int(max(usable, key=lambda r: (r <= k, filled[r], r)))
+    return int(max(filled, key=lambda r: count[r] * r))
 
 
 def estimate_marginals(samples: Samples, size: int) -> Marginals:
