@@ -1,0 +1,90 @@
+"""The checker: it derives a certificate's obligations from the claim's text, and checks the evidence."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from verify.kernel.certificate import Certificate
+from verify.kernel.claims import Claim, axioms, read_module
+from verify.kernel.deduction import Deduction, Statements
+from verify.kernel.definedness import defined_and_true
+from verify.kernel.errors import InputError, Rejected, Undecided
+from verify.kernel.evaluate import Evaluator
+from verify.kernel.limits import budget
+from verify.kernel.obligations import obligations
+from verify.kernel.routines import stand_ins
+from verify.kernel.terms import Term
+
+
+@dataclass(frozen=True, eq=False)
+class Checked:
+    """An accepted certificate. The axioms and routines include those of its lemmas."""
+
+    certificate: Certificate
+    claim: Claim
+    axioms: frozenset[str]
+    trusted_routines: frozenset[str]
+
+
+def claim_of(certificate: Certificate) -> Claim:
+    """The one claim in a certificate's source."""
+    module = read_module(certificate.source, "source")
+    if list(module.claims) != [certificate.id.rpartition(".")[2]]:
+        raise Rejected("the source must hold one claim, named as the id ends")
+    return next(iter(module.claims.values()))()
+
+
+def goal_of(claim: Claim, obligation: Term) -> Term:
+    """What a deduction must prove to meet an obligation."""
+    return obligation if claim.kind == "lemma" else defined_and_true(obligation)
+
+
+def check(certificate: Certificate, lemma: Callable[[str], Checked]) -> Checked:
+    """Accept a certificate or raise Rejected. `lemma` gives the already accepted certificate of an id."""
+    lemmas = {name: lemma(name) for name in certificate.lemmas}
+    used: dict[str, set[str]] = {"axiom": set(), "lemma": set()}
+
+    def statements(kind: str, name: str) -> Term:
+        used[kind].add(name)
+        if kind == "axiom" and name in axioms():
+            return axioms()[name]().statement
+        if kind == "lemma" and name in lemmas:
+            found = lemmas[name]
+            if found.certificate.verdict in ("proved", "lemma") and found.claim.best is None:
+                return found.claim.statement
+        raise Rejected(f"{name!r:.80} is no {kind} that this proof may use")
+
+    try:
+        with budget():
+            claim = claim_of(certificate)
+            owed = obligations(claim, certificate)
+            if set(certificate.evidence) != set(owed):
+                raise Rejected(f"the evidence must be for exactly: {', '.join(owed)}")
+            for name, obligation in owed.items():
+                try:
+                    _meet(claim, obligation, certificate.evidence[name], certificate, statements)
+                except (Rejected, Undecided) as error:
+                    raise Rejected(f"{name}: {error}") from None
+    except InputError as error:
+        raise Rejected(str(error)) from None
+    if (sorted(used["axiom"]), sorted(used["lemma"])) != (certificate.axioms, certificate.lemmas):
+        raise Rejected("the axioms and lemmas that it lists are not those that it uses")
+    return Checked(
+        certificate,
+        claim,
+        frozenset(certificate.axioms).union(*(found.axioms for found in lemmas.values())),
+        frozenset(certificate.trusted_routines).union(*(found.trusted_routines for found in lemmas.values())),
+    )
+
+
+def _meet(
+    claim: Claim, obligation: Term, evidence: Any, certificate: Certificate, statements: Statements
+) -> None:
+    match evidence:
+        case "evaluate":
+            if not Evaluator(stand_ins(certificate.trusted_routines))(obligation):
+                raise Rejected("it evaluates to False")
+        case {"unroll": bool(unroll), "steps": list(steps), **others} if not others:
+            Deduction(goal_of(claim, obligation), statements, unroll).check(steps)
+        case _:
+            raise Rejected("the evidence is malformed")

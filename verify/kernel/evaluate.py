@@ -1,0 +1,165 @@
+"""The exact evaluator. It turns a term into nested closures; nothing of the user's is ever executed."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, reduce
+from operator import itemgetter
+
+from flint import ctx
+
+from verify.kernel.balls import PRECISION
+from verify.kernel.errors import Undecided, Undefined
+from verify.kernel.limits import check_members, spend
+from verify.kernel.operations import OPERATIONS, Members, OutOfDomain, Value, bounded
+from verify.kernel.signatures import BINDERS
+from verify.kernel.terms import Term
+
+Environment = tuple[Value, ...]  # the values of the bound variables, innermost first
+Code = Callable[[Environment], Value]
+
+# Results of these are kept, by the values of their free variables, so that loops do not recompute them.
+_COSTLY = BINDERS | {"lam", "range", "subsets", "choose", "tuples", "tabulate"}
+_KEPT_RESULTS = 2**15
+
+
+def _largest(values: Iterable[Value]) -> Value:
+    largest = max(values, default=None)
+    if largest is None:
+        raise OutOfDomain("has nothing to choose from")
+    return largest
+
+
+_GATHER: dict[str, Callable[[Iterable[Value]], Value]] = {
+    "all": all,
+    "sum": lambda values: reduce(lambda a, b: bounded(a + b), values, 0),
+    "prod": lambda values: reduce(lambda a, b: bounded(a * b), values, 1),
+    "max": _largest,
+    "image": frozenset,
+}
+
+
+@cache
+def _cost(term: Term) -> int:
+    """Operations to evaluate a term once. Loops and calls pay for themselves as they run."""
+    return 1 if term.op == "lam" else 1 + sum(map(_cost, term.args))
+
+
+class Evaluator:
+    """`stand_ins` gives values, from trusted routines, to use in place of some definitions."""
+
+    def __init__(self, stand_ins: Mapping[Term, Value] | None = None) -> None:
+        self._stand_ins = stand_ins or {}
+        self._compiled: dict[Term, Code] = {}
+
+    def __call__(self, term: Term, environment: Environment = ()) -> Value:
+        spend(_cost(term))
+        with ctx.workprec(PRECISION):
+            return self._compile(term)(environment)
+
+    def _compile(self, term: Term) -> Code:
+        if term not in self._compiled:
+            code = self._translate(term)
+            if term.op in _COSTLY or (term.args and not term.free):
+                code = _remembering(code, [leaf.data[0] for leaf in term.free if leaf.op == "var"])
+            self._compiled[term] = code
+        return self._compiled[term]
+
+    def _translate(self, term: Term) -> Code:
+        op = term.op
+        if op == "num" or term in self._stand_ins:
+            value = self._stand_ins.get(term, term.data)
+            return lambda _: value
+        if op == "var":
+            return itemgetter(term.data[0])
+        if op in ("symbol", "witness") or (op == "all" and len(term.args) == 1):
+            return _unknown
+        if op == "lam":
+            inner = term.args[0]
+            body, cost = self._translate(inner) if inner.op == "lam" else self._compile(inner), _cost(inner)
+
+            def call(environment: Environment) -> Value:
+                spend(cost)
+                return body(environment)
+
+            return lambda environment: lambda x: call((x, *environment))
+        if op in BINDERS or op == "tabulate":
+            return _placed(term, self._loop(term))
+        parts = [self._compile(arg) for arg in term.args]
+        if op in ("named", "opaque"):
+            return parts[0]
+        if op == "and":
+            return lambda environment: all(part(environment) for part in parts)
+        if op == "ite":
+            condition, then, otherwise = parts
+            return lambda environment: (then if condition(environment) else otherwise)(environment)
+        if op == "lookup":
+            return _lookup(*parts)
+        operation = OPERATIONS[op]
+        if len(parts) == 1:
+            (only,) = parts
+            return _placed(term, lambda environment: operation(only(environment)))
+        if len(parts) == 2:
+            left, right = parts
+            return _placed(term, lambda environment: operation(left(environment), right(environment)))
+        return lambda environment: operation(*[part(environment) for part in parts])
+
+    def _loop(self, term: Term) -> Code:
+        op, inner = term.op, term.args[0].args[0]
+        body, cost, domain = self._compile(inner), _cost(inner), self._compile(term.args[1])
+
+        def run(environment: Environment) -> Value:
+            members: Members = domain(environment)
+            if op == "tabulate":
+                check_members(length := domain(environment))
+                spend(cost * max(length, 0))
+                return tuple([body((i, *environment)) for i in range(length)])
+            spend(cost * len(members))
+            if op == "filter":
+                return frozenset([x for x in members if body((x, *environment))])
+            return _GATHER[op](body((x, *environment)) for x in members)
+
+        return run
+
+
+def _unknown(_: Environment) -> Value:
+    raise Undecided("evaluation cannot settle an unknown, or a quantifier over a whole type")
+
+
+def _placed(term: Term, code: Code) -> Code:
+    """Name the place where a partial operation fails."""
+    if term.op not in ("inv", "pow", "log", "sqrt", "factorial", "binomial", "index", "max"):
+        return code
+
+    def run(environment: Environment) -> Value:
+        try:
+            return code(environment)
+        except OutOfDomain as failure:
+            raise Undefined(f"{term.data or 'a term'} {failure}") from None
+
+    return run
+
+
+def _lookup(key: Code, keys: Code, values: Code, default: Code) -> Code:
+    @cache
+    def table() -> dict[Value, Value]:
+        return dict(zip(keys(()), values(()), strict=False))
+
+    return lambda environment: table().get(key(environment), default(environment))
+
+
+def _remembering(code: Code, indices: list[int]) -> Code:
+    results: dict[Value, Value] = {}
+    key_of: Code = itemgetter(*indices) if indices else lambda _: None
+
+    def run(environment: Environment) -> Value:
+        key = key_of(environment)
+        try:
+            result = results.get(key)
+        except Undecided:  # an inexact number is no key
+            return code(environment)
+        if result is None:
+            if len(results) >= _KEPT_RESULTS:
+                results.clear()
+            result = results[key] = code(environment)
+        return result
+
+    return run

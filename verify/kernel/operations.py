@@ -1,0 +1,174 @@
+"""What the first-order operations do to values.
+
+A Bool is a bool, an Int an int, a Real an int, fmpq or Ball, a set a frozenset and a sequence a tuple.
+"""
+
+import itertools
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from flint import fmpq, fmpz
+
+from verify.kernel.balls import Ball, Number, enclose
+from verify.kernel.errors import Undecided
+from verify.kernel.limits import check_bits, check_members, spend
+
+Value = Any
+Members = frozenset[Value]
+
+
+class OutOfDomain(Exception):
+    """A partial operation has no value here; the evaluator adds the place."""
+
+
+def _require(condition: bool, otherwise: str) -> None:
+    if not condition:
+        raise OutOfDomain(otherwise)
+
+
+def _bits(x: int | fmpq) -> int:
+    return x.bit_length() if isinstance(x, int) else x.height_bits()
+
+
+def bounded(x: Value) -> Value:
+    if type(x) is not Ball and (bits := _bits(x)) > 256:
+        check_bits(bits)
+    return x
+
+
+def _inverse(x: Number) -> Number:
+    _require(x != 0, "divides by zero")
+    return Ball(1 / x.ball) if isinstance(x, Ball) else 1 / fmpq(x)
+
+
+def _power(base: Number, exponent: int) -> Value:
+    if exponent < 0:
+        base, exponent = _inverse(base), -exponent
+    if isinstance(base, Ball):
+        check_bits(exponent)
+        return Ball(base.ball**exponent)
+    if base == 0 or abs(base) == 1:
+        return base ** min(exponent, 2 + exponent % 2)
+    check_bits((_bits(base) - 1) * exponent)
+    return base**exponent
+
+
+def _floor(x: Number) -> int:
+    if not isinstance(x, Ball):
+        return int(fmpq(x).floor())
+    whole = x.ball.floor().unique_fmpz() if abs(x.ball) < 2**400 else None
+    if whole is None:
+        raise Undecided("ball arithmetic cannot find the floor of a number")
+    return int(whole)
+
+
+def _exp(x: Number) -> Number:
+    return 1 if not isinstance(x, Ball) and x == 0 else Ball(enclose(x).exp())
+
+
+def _log(x: Number) -> Number:
+    _require(x > 0, "takes the logarithm of a number that is not positive")
+    return 0 if not isinstance(x, Ball) and x == 1 else Ball(enclose(x).log())
+
+
+def _sqrt(x: Number) -> Number:
+    _require(x >= 0, "takes the root of a negative number")
+    if not isinstance(x, Ball):
+        root = fmpq(fmpz(x.numerator).isqrt(), fmpz(x.denominator).isqrt())
+        if root * root == x:
+            return root
+    return Ball(enclose(x).sqrt())
+
+
+def _factorial(n: int) -> int:
+    _require(n >= 0, "takes the factorial of a negative number")
+    check_bits(n * n.bit_length())
+    return math.factorial(n)
+
+
+def _binomial(n: int, k: int) -> int:
+    _require(n >= 0, "chooses from a negative number")
+    if not 0 <= k <= n:
+        return 0
+    check_bits(min(n, min(k, n - k) * n.bit_length()))
+    return math.comb(n, k)
+
+
+def _range(start: int, stop: int) -> Members:
+    check_members(stop - start)
+    return frozenset(range(start, stop))
+
+
+def _choose(members: Members, k: int) -> Members:
+    if not 0 <= k <= len(members):
+        return frozenset()
+    check_members(count := _binomial(len(members), k))
+    spend(20 * k * count)
+    return frozenset(map(frozenset, itertools.combinations(members, k)))
+
+
+def _subsets(members: Members) -> Members:
+    check_members(2 ** len(members))
+    return frozenset().union(*(_choose(members, k) for k in range(len(members) + 1)))
+
+
+def _tuples(members: Members, length: int) -> Members:
+    if length < 0:
+        return frozenset()
+    check_members(length)
+    check_members(count := _power(len(members), length))
+    spend(20 * length * count)
+    return frozenset(itertools.product(members, repeat=length))
+
+
+def _index(sequence: tuple[Value, ...], i: int) -> Value:
+    _require(0 <= i < len(sequence), "has an index out of range")
+    return sequence[i]
+
+
+def _on_sets(operation: Callable[..., Value]) -> Callable[..., Value]:
+    """Charge for large sets, whose operations do not take constant time."""
+
+    def run(*sets: Members) -> Value:
+        if (size := sum(map(len, sets))) > 64:
+            spend(size)
+        return operation(*sets)
+
+    return run
+
+
+_union = _on_sets(frozenset().union)
+
+OPERATIONS: dict[str, Callable[..., Value]] = {
+    "add": lambda *xs: bounded(sum(xs)),
+    "mul": lambda *xs: bounded(math.prod(xs)),
+    "inv": _inverse,
+    "pow": _power,
+    "floor": _floor,
+    "exp": _exp,
+    "log": _log,
+    "sqrt": _sqrt,
+    "factorial": _factorial,
+    "binomial": _binomial,
+    "not": operator.not_,
+    "le": operator.le,
+    "eq": operator.eq,
+    "in": lambda x, members: x in members,
+    "subset": _on_sets(operator.le),
+    "set": lambda *members: frozenset(members),
+    "union": _union,
+    "inter": _on_sets(frozenset.intersection),
+    "diff": _on_sets(operator.sub),
+    "flatten": lambda family: _union(*family),
+    "range": _range,
+    "subsets": _subsets,
+    "choose": _choose,
+    "tuples": _tuples,
+    "len": len,
+    "seq": lambda *entries: entries,
+    "length": len,
+    "index": _index,
+    "app": operator.call,
+}

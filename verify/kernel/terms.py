@@ -1,0 +1,211 @@
+"""Terms: typed, immutable and shared, so that equal terms are one object.
+
+Bound variables are de Bruijn indices. A `symbol` is a free name that the parser binds before a term
+leaves it; a `witness` is the fixed counterexample, if there is one, to a closed universal formula.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
+from hashlib import blake2b
+from itertools import count
+from typing import Any
+
+from flint import fmpq, fmpz
+
+from verify.kernel import limits
+from verify.kernel.errors import LimitError
+from verify.kernel.signatures import BINDERS, result_type
+from verify.kernel.types import INT, REAL, Type, TypeMismatch, container, fits, join, specialize, spell
+
+Rational = int | fmpq
+
+
+class Term:
+    """`data` depends on `op`:
+
+    num: the value. var: (index, type). symbol: (name, type, serial). witness: the universal formula.
+    lam: (name, type) of the parameter. set, seq: the element type. named, opaque: the definition's name.
+    A partial operation: where it was written. Names and places mean nothing to the logic.
+    """
+
+    __slots__ = ("_order", "args", "data", "depth", "free", "literal", "loose", "op", "type")
+
+    def __init__(self, op: str, args: tuple["Term", ...], data: Any) -> None:
+        self.op, self.args, self.data = op, args, data
+        self.type: Type = _type_of(op, args, data)
+        self.depth: int = 1 + max([arg.depth for arg in args], default=0)
+        self.literal: bool = op == "num" or (op in ("set", "seq") and all(arg.literal for arg in args))
+        self.free: frozenset[Term] = _free_leaves(self)
+        self.loose: int = max([leaf.data[0] + 1 for leaf in self.free if leaf.op == "var"], default=0)
+        self._order = b""
+        if self.depth > limits.DEPTH:
+            raise LimitError(f"past the limit of {limits.DEPTH} levels of nesting")
+
+    def order(self) -> bytes:
+        """A digest of the structure. It sorts terms alike in every process; it never identifies them."""
+        if not self._order:
+            data = self.data.order().hex() if self.op == "witness" else self.data
+            head = f"{self.op} {fmpq(data) if self.op == 'num' else data} ".encode()
+            self._order = blake2b(head + b"".join([a.order() for a in self.args]), digest_size=8).digest()
+        return self._order
+
+    def __bool__(self) -> bool:
+        raise TypeError("a term has no truth value")
+
+
+def _type_of(op: str, args: tuple[Term, ...], data: Any) -> Type:
+    if op == "num":
+        return INT if isinstance(data, int) else REAL
+    if op in ("var", "symbol"):
+        return tuple(data[1])
+    if op == "witness":
+        if data.op != "all" or data.loose:
+            raise TypeMismatch("only a closed universal formula has a witness")
+        return tuple(data.args[0].data[1])
+    if op == "lam":
+        (body,) = args
+        if any(leaf.op == "var" and leaf.data[0] == 0 and leaf.type != data[1] for leaf in body.free):
+            raise TypeMismatch("a variable is used at another type than it is bound at")
+        return ("Fn", data[1], body.type)
+    if op in ("set", "seq"):
+        if not all(fits(arg.type, data) for arg in args):
+            raise TypeMismatch(f"expected members of type {spell(data)}")
+        return container(op.capitalize(), data)
+    result = result_type(op, tuple([arg.type for arg in args]))
+    if (op in BINDERS or op == "tabulate") and args[0].op != "lam":
+        raise TypeMismatch(f"`{op}` must bind a variable")
+    if op in ("named", "opaque") and args[0].free:
+        raise TypeMismatch("a definition must be closed")
+    if op == "lookup" and (args[1].free or args[2].free):
+        raise TypeMismatch("a table's keys and values must be constants")
+    if op == "pow" and args[1].op == "num" and args[1].data >= 0:
+        return args[0].type
+    return result
+
+
+def _free_leaves(term: Term) -> frozenset[Term]:
+    if term.op in ("var", "symbol", "witness"):
+        return frozenset([term])
+    if term.op == "lam":
+        leaves = term.args[0].free
+        outer = [var(leaf.data[0] - 1, leaf.type) for leaf in leaves if leaf.op == "var" and leaf.data[0]]
+        return frozenset(outer + [leaf for leaf in leaves if leaf.op != "var"])
+    found: frozenset[Term] = frozenset()
+    for arg in term.args:
+        if not arg.free <= found:
+            found = found | arg.free if found else arg.free
+    return found
+
+
+_terms: dict[tuple[str, tuple[Term, ...], Any], Term] = {}
+_serials = count()
+
+
+def make(op: str, *args: Term, data: Any = None) -> Term:
+    """The one way to build a term; it checks the types."""
+    term = _terms.get((op, args, data))
+    if term is None:
+        limits.spend(limits.TERM_WORK + len(args))
+        term = _terms[op, args, data] = Term(op, args, data)
+    return term
+
+
+def num(value: Rational | fmpz) -> Term:
+    if not isinstance(value, int):
+        value = int(value.numerator) if value.denominator == 1 else fmpq(value)
+    limits.check_bits(value.bit_length() if isinstance(value, int) else value.height_bits())
+    return make("num", data=value)
+
+
+def var(index: int, type_: Type) -> Term:
+    return make("var", data=(index, type_))
+
+
+def symbol(name: str, type_: Type) -> Term:
+    """A free name unlike every other."""
+    return make("symbol", data=(name, type_, next(_serials)))
+
+
+def listing(op: str, members: Sequence[Term], empty: Type = INT) -> Term:
+    """A `set` or `seq` of the members; `empty` is the element type when there are none."""
+    return make(op, *members, data=reduce(join, [m.type for m in members]) if members else empty)
+
+
+def _map_leaves(term: Term, touched: Callable[[Term, int], bool], new: Callable[[Term, int], Term]) -> Term:
+    """Replace leaves in the subterms that are `touched`. Both functions get the count of binders passed."""
+    done: dict[tuple[Term, int], Term] = {}
+
+    def visit(node: Term, depth: int) -> Term:
+        if not touched(node, depth):
+            return node
+        if not node.args:
+            return new(node, depth)
+        if (node, depth) not in done:
+            limits.spend(len(node.args))
+            inner = depth + (node.op == "lam")
+            done[node, depth] = make(node.op, *[visit(arg, inner) for arg in node.args], data=node.data)
+        return done[node, depth]
+
+    return visit(term, 0)
+
+
+def _has_outer_variable(term: Term, depth: int) -> bool:
+    return term.loose > depth
+
+
+def lift(term: Term, by: int = 1) -> Term:
+    """The same term as seen from under `by` more binders."""
+    if not by or not term.loose:
+        return term
+    return _map_leaves(term, _has_outer_variable, lambda leaf, _: var(leaf.data[0] + by, leaf.type))
+
+
+def _in_place_of(leaf: Term, value: Term, depth: int) -> Term:
+    if not fits(value.type, leaf.type):
+        raise TypeMismatch(f"expected {spell(leaf.type)}, got {spell(value.type)}")
+    return lift(value, depth)
+
+
+def substitute(body: Term, values: Sequence[Term]) -> Term:
+    """Remove the binders around `body`, one for each value, outermost first."""
+
+    def new(leaf: Term, depth: int) -> Term:
+        index = leaf.data[0] - depth
+        if index >= len(values):
+            return var(leaf.data[0] - len(values), leaf.type)
+        return _in_place_of(leaf, values[-1 - index], depth)
+
+    return _map_leaves(body, _has_outer_variable, new)
+
+
+def replace(term: Term, values: Mapping[Term, Term]) -> Term:
+    """Put values in place of symbols or witnesses."""
+    return _map_leaves(
+        term,
+        lambda node, _: not node.free.isdisjoint(values),
+        lambda leaf, depth: _in_place_of(leaf, values[leaf], depth),
+    )
+
+
+def bind(name: Term, body: Term) -> Term:
+    """The function that maps the symbol `name` to `body`."""
+    return make("lam", replace(lift(body), {name: var(0, name.type)}), data=name.data[:2])
+
+
+def retype(term: Term, choice: Mapping[Type, Type]) -> Term:
+    """A closed term with types chosen for its type variables."""
+    if any(type_[0] == "Fn" for type_ in choice.values()):
+        raise TypeMismatch("a type variable cannot stand for a function")
+    done: dict[Term, Term] = {}
+
+    def visit(node: Term) -> Term:
+        if node not in done:
+            data = node.data
+            if node.op in ("var", "lam"):
+                data = (data[0], specialize(data[1], choice))
+            elif node.op in ("set", "seq"):
+                data = specialize(data, choice)
+            done[node] = make(node.op, *map(visit, node.args), data=data)
+        return done[node]
+
+    return visit(term) if choice else term

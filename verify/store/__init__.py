@@ -1,0 +1,1 @@
+"""Certificates on disk: writing, checking and comparing them. No search happens here."""
