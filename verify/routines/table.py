@@ -1,0 +1,228 @@
+"""The table analyzer's numbers: 2^n exact values, indexed by bit mask, beside machine integers that filter.
+
+Every answer is computed from `exact`. The integers in `rough` only discard candidates, by this bound: there
+is one constant c with  exact[S] = c + unit·(rough[S] + θ)  and  0 ≤ θ ≤ error  for every S. So a sum of k
+values minus k values differs from unit × (the same sum over `rough`) by at most k·error·unit.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import gcd, lcm
+from typing import Any, TypeAlias
+
+import numpy as np
+from flint import fmpq
+from numpy.typing import NDArray
+
+from verify.kernel.errors import InputError, LimitError
+
+Array: TypeAlias = NDArray[Any]
+
+MAX_ELEMENTS = 20
+
+_ROUGH_BITS = 58  # so that a sum of 31 rough values fits an int64
+_DENOMINATOR_BITS = 2048
+
+
+def halves(values: Array, e: int) -> tuple[Array, Array]:
+    """Views of the entries whose masks lack e, and of the same masks with e."""
+    blocks = values.reshape(-1, 2, 1 << e)
+    return blocks[:, 0], blocks[:, 1]
+
+
+def steps(values: Array, e: int) -> Array:
+    """The gains of e, at all sets that lack it. Entry i belongs to the set `widen(i, e)`."""
+    without, within = halves(values, e)
+    return np.ravel(within - without)
+
+
+def widen(index: Any, e: Any) -> Any:
+    """Insert a zero at bit e."""
+    return index + (index >> e << e)
+
+
+def narrow(mask: Any, e: Any) -> Any:
+    """Remove bit e."""
+    return (mask >> (e + 1) << e) | (mask & ((1 << e) - 1))
+
+
+def elements(mask: int) -> list[int]:
+    return [e for e in range(mask.bit_length()) if mask >> e & 1]
+
+
+def subset_sums(terms: Sequence[Any], dtype: Any = np.int64) -> Array:
+    sums = np.zeros(1, dtype)
+    for term in terms:
+        sums = np.concatenate([sums, sums + term])
+    return sums
+
+
+def subsets(mask: int) -> Array:
+    return subset_sums([1 << e for e in elements(mask)])
+
+
+def sweep(values: Array, operation: np.ufunc, upward: bool = True) -> Array:
+    """Combine into each set the entries of its subsets (or, not `upward`, of its supersets)."""
+    n = len(values).bit_length() - 1
+    for count in (n // 2, n - n // 2):
+        # Rotate the low bits to the top, where the halves are long runs. The two rotations cancel.
+        values = values.reshape(-1, 1 << count).T.flatten()
+        for e in range(n - count, n):
+            source, target = halves(values, e)[:: 1 if upward else -1]
+            operation(target, source, out=target)
+    return values
+
+
+def ranks(rough: Array, margin: int, exact: Callable[[Array], Array]) -> Array:
+    """Integers ordered exactly as some values are. `rough` orders those more than `margin` apart."""
+    order = np.argsort(rough)
+    rises = np.diff(rough[order]) > margin
+    if margin and not rises.all():
+        close = np.flatnonzero(~(np.r_[True, rises] & np.r_[rises, True]))
+        values = exact(order[close])
+        by_value = np.argsort(values, kind="stable")
+        order[close], values = order[close[by_value]], values[by_value]
+        rises[close[:-1]] |= values[1:] != values[:-1]
+    result = np.zeros(len(order), np.int64)
+    result[order[1:]] = np.cumsum(rises)
+    return result
+
+
+class Values:
+    """An array of Python ints, or of fmpq, with its rough copy."""
+
+    def __init__(self, exact: Array) -> None:
+        self.exact = exact
+        self.n = len(exact).bit_length() - 1
+        self.full = len(exact) - 1
+        self.least = exact.min()
+        spread = exact.max() - self.least
+        self.whole = isinstance(spread, int)
+        if self.whole:
+            shift = max(spread.bit_length() - _ROUGH_BITS, 0)
+            self.unit: Any = 1 << shift
+            self.error = min(shift, 1)
+            lowered = exact - self.least if self.least else exact
+            self.rough = (lowered >> shift if shift else lowered).astype(np.int64)
+        else:
+            scale = fmpq(2) ** (_ROUGH_BITS - 2 - spread.p.bit_length() + spread.q.bit_length())
+            self.unit, self.error = 1 / scale, int(spread != 0)
+            base = (self.least * scale).floor()
+            self.rough = np.array([int((value * scale).floor() - base) for value in exact], np.int64)
+
+    @cached_property
+    def last_bits(self) -> Array | None:
+        """The values modulo 2^64, where that tells apart any two sums that `rough` cannot."""
+        if self.whole and self.unit <= 2**58:
+            return np.asarray(self.exact & (2**64 - 1)).astype(np.uint64)
+        return None
+
+    def gains(self, sets: Array, e: int) -> Array:
+        return np.asarray(self.exact[sets | 1 << e] - self.exact[sets])
+
+    def representatives(self, sets: Array) -> Array:
+        """The distinct sets left when interchangeable elements are swapped for the first of their kind."""
+        kinds: list[list[int]] = []
+        for j in range(self.n):
+            if kind := next((kind for kind in kinds if self._interchangeable(kind[0], j)), None):
+                kind.append(j)
+            else:
+                kinds.append([j])
+        for kind in (kind for kind in kinds if len(kind) > 1):
+            firsts = np.cumsum([0] + [1 << e for e in kind])
+            sets = sets & ~firsts[-1] | firsts[np.bitwise_count(sets & firsts[-1])]
+        return np.flatnonzero(np.bincount(sets))
+
+    def _interchangeable(self, i: int, j: int) -> bool:
+        shape = (-1, 2, 1 << (j - i - 1), 2, 1 << i)
+        return self.exact[1 << i] == self.exact[1 << j] and all(
+            np.array_equal(copy.reshape(shape)[:, 0, :, 1], copy.reshape(shape)[:, 1, :, 0])
+            for copy in (self.rough, self.exact)[: 1 + self.error]
+        )
+
+    def gain_ranks(self, e: int) -> Array:
+        return ranks(steps(self.rough, e), 2 * self.error, lambda index: self.gains(widen(index, e), e))
+
+
+class Table(Values):
+    """The function S ↦ values[S] / denominator. `exact` is that function divided by `scale` > 0."""
+
+    def __init__(self, values: Sequence[int] | Sequence[fmpq], denominator: int = 1) -> None:
+        if len(values) < 2 or len(values).bit_count() != 1:
+            raise InputError(f"a table has 2, 4, 8, … values, one for each subset, not {len(values):,}")
+        if len(values) > 2**MAX_ELEMENTS:
+            raise LimitError(f"a table of {len(values):,} values is past the limit of 2^{MAX_ELEMENTS}")
+        exact, common = (list(values), 1) if set(map(type, values)) == {int} else _cleared(values)
+        divisor = (isinstance(exact[0], int) and gcd(*exact)) or 1
+        array = np.fromiter(exact, object, len(exact))
+        super().__init__(array // divisor if divisor > 1 else array)
+        self.scale = fmpq(divisor, common * denominator)
+
+    def value(self, mask: int) -> fmpq:
+        return self.scale * fmpq(self.exact[mask])
+
+    @cached_property
+    def curved(self) -> Values:
+        """The function minus an additive one, which is zero unless the rest is too small for `rough` to see.
+
+        Differences of gains are the same for both.
+        """
+        singles = [1 << e for e in range(self.n)]
+        if self.error and np.ptp(self.rough - subset_sums(list(self.rough[singles] - self.rough[0]))) < 2**30:
+            return Values(self.exact - subset_sums(list(self.exact[singles] - self.exact[0]), object))
+        return self
+
+
+def _cleared(values: Sequence[int] | Sequence[fmpq]) -> tuple[list[Any], int]:
+    """Integers and their common denominator, if that is short; otherwise the rationals and 1."""
+    common = 1
+    for value in values:
+        if common % (denominator := int(value.denominator)):
+            common = lcm(common, denominator)
+            if common.bit_length() > _DENOMINATOR_BITS:
+                return [value if isinstance(value, fmpq) else fmpq(value) for value in values], 1
+    return [int((value * common).numerator) for value in values], common
+
+
+@dataclass(frozen=True)
+class Violation:
+    """The values at the sets `plus` exceed those at the sets `minus` by `amount` > 0."""
+
+    plus: tuple[int, ...]
+    minus: tuple[int, ...]
+    amount: fmpq
+
+
+class Largest:
+    """The largest sum of `terms` values minus as many others, among those offered that exceed `amount`."""
+
+    def __init__(self, values: Values, terms: int, amount: Any = 0) -> None:
+        self.values, self.terms, self.amount = values, terms, amount
+        self.sets: tuple[int, ...] = ()
+
+    def offer(self, scores: Array, sets: Callable[[Array], Sequence[Array]]) -> None:
+        """`scores` are the sums over `rough`; for some, `sets` gives the masks added, then the rest."""
+        values, margin = self.values, self.terms * self.values.error
+        top = int(scores.max())
+        if (top + margin) * values.unit <= self.amount:
+            return
+        masks = np.array(
+            sets(np.flatnonzero(scores >= top - 2 * margin) if margin else scores.argmax(0, keepdims=True))
+        )
+        if masks.shape[1] > 256 and values.last_bits is not None:
+            # These sums lie within 4·margin·unit < 2^63 of each other, so their differences do not wrap.
+            wrapped = self._sums(values.last_bits, masks)
+            masks = masks[:, [(wrapped - wrapped[0]).view(np.int64).argmax()]]
+        amounts = self._sums(values.exact, masks)
+        best = amounts.argmax()
+        if amounts[best] > self.amount:
+            self.amount, self.sets = amounts[best], tuple(masks[:, best].tolist())
+
+    def violation(self, scale: fmpq) -> Violation | None:
+        if not self.sets:
+            return None
+        return Violation(self.sets[: self.terms], self.sets[self.terms :], scale * self.amount)
+
+    def _sums(self, values: Array, masks: Array) -> Array:
+        return np.asarray(values[masks[: self.terms]].sum(0) - values[masks[self.terms :]].sum(0))

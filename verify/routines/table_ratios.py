@@ -1,0 +1,200 @@
+"""Curvatures and the submodularity ratio of a monotone table.
+
+Each is the least of some ratios x/y with x ≥ 0, y > 0, and of 1. The filter works on the odds x/(y − x),
+which grow with the ratio and stay sharp near both 0 and 1. In units of `table.curved.unit` it has
+  a size:    a float, 0 exactly if x = 0, and at most x·(1 + 2^-40) + 2^-490;
+  an excess: an integer, at least y − x.
+A ratio below the best so far has odds below the best odds o, so size < (o·(1 + 2^-30) + 2^-400)·excess even
+after rounding: the floats are sums of at most 20 non-negative terms, and nothing overflows or underflows.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from verify.routines.table import Array, Largest, Table, halves, narrow, steps, sweep, widen
+
+_BATCH = 2**15
+
+
+@dataclass(frozen=True)
+class Extreme:
+    """A parameter, and where it is attained. `at` is empty if no ratio lies below 1.
+
+    For a curvature `at` is (e, A, B), with ρ(e, B) = (1 − value)·ρ(e, A). For a submodularity ratio it is
+    (S, T), with Σ ρ(e, S) = value·(f(S ∪ T) − f(S)) over e in T.
+    """
+
+    value: fmpq
+    at: tuple[int, ...]
+
+
+class LeastRatio:
+    """The least of the ratios offered, and of 1."""
+
+    def __init__(self) -> None:
+        self.x: Any = 1
+        self.y: Any = 1
+        self.at: tuple[int, ...] = ()
+        self.limit = 2.0**600  # above every size
+
+    def settle(self, xs: Array, ys: Array, *places: Array) -> None:
+        for index, (x, y) in enumerate(zip(xs, ys, strict=True)):
+            if x * self.y < self.x * y:
+                self.x, self.y, self.at = x, y, tuple(int(place[index]) for place in places)
+                odds = min(max(fmpq(x) / (y - x), fmpq(1, 2**600)), fmpq(2**600))
+                self.limit = int(odds.p) / int(odds.q) * (1 + 2**-30) + 2.0**-400 if x else 0.0
+
+    def offer(self, size: Array, excess: Array, exact: Callable[[Array], tuple[Array, ...]]) -> None:
+        """`exact` gives, for some of the candidates, their x, their y and their places."""
+        near = np.flatnonzero(size < self.limit * excess)
+        if len(near):
+            self.settle(*exact(near[[np.argmin(size[near] / excess[near])]]))
+            self.settle(*exact(near[size[near] < self.limit * excess[near]]))
+
+    def ratio(self) -> Extreme:
+        return Extreme(fmpq(self.x) / self.y, self.at)
+
+    def curvature(self) -> Extreme:
+        return Extreme(1 - self.ratio().value, self.at)
+
+
+def gain_sizes(table: Table, e: int) -> Array:
+    """The sizes of the gains of e, laid out as by `steps`."""
+    rough, unit = steps(table.rough, e), table.curved.unit
+    # The unit of `curved` is the finer one, unless it is constant, and then no excess is positive.
+    sizes = (rough - table.error) * float(max(int(min(fmpq(table.unit) / unit, fmpq(2**400)).floor()), 1))
+    if table.error:
+        blurred = np.flatnonzero(rough < 2**10)
+        gains = table.gains(widen(blurred, e), e)
+        positive = gains != 0
+        sizes[blurred] = 0
+        floats = (np.minimum(gains[positive], unit * 2**400) / unit).astype(float)
+        sizes[blurred[positive]] = np.maximum(floats, 2.0**-500)
+    return np.asarray(sizes)
+
+
+def gain_ratios(table: Table, e: int, smaller: Array, larger: Array) -> tuple[Array, ...]:
+    return table.gains(larger, e), table.gains(smaller, e), np.full_like(larger, e), smaller, larger
+
+
+def total_curvature(table: Table) -> Extreme:
+    least = LeastRatio()
+    for e in range(table.n):
+        least.settle(*gain_ratios(table, e, np.array([0]), np.array([table.full ^ 1 << e])))
+    return least.curvature()
+
+
+def _against_largest_gain(table: Table, e: int, sizes: Array, of_subsets: bool) -> Array:
+    """Size over excess, for the gain of e at each set against its largest at a subset or superset."""
+    gains = steps(table.curved.rough, e)
+    excess = sweep(gains, np.maximum, of_subsets) - gains + 2 * table.curved.error
+    if table.curved.error and not sizes.all():
+        excess *= sweep(sizes > 0, np.logical_or, of_subsets)
+    return np.asarray(np.divide(sizes, excess, out=np.full(len(sizes), np.inf), where=excess > 0))
+
+
+def generalized_curvature(table: Table) -> Extreme:
+    """α: one minus the least ρ(e, B)/ρ(e, A) over A ⊆ B without e."""
+
+    def odds(e: int) -> Array:
+        return _against_largest_gain(table, e, gain_sizes(table, e), of_subsets=True)
+
+    least = LeastRatio()
+    for lowest, e in sorted((odds(e).min(), e) for e in range(table.n)):
+        if lowest >= least.limit:
+            break
+        rank, keys = table.curved.gain_ranks(e), odds(e)
+        best_subset = sweep(rank << table.n | np.arange(len(rank)), np.maximum) & table.full
+        for first in (True, False):
+            near = keys.argmin(0, keepdims=True) if first else np.flatnonzero(keys < least.limit)
+            near = near[np.unique(rank[near] << table.n | rank[best_subset[near]], return_index=True)[1]]
+            least.settle(*gain_ratios(table, e, widen(best_subset[near], e), widen(near, e)))
+    return least.curvature()
+
+
+def joint_ratios(table: Table, bases: Array, unions: Array, index: Array) -> tuple[Array, ...]:
+    """The exact side of `extensions`."""
+    base, union = bases[index % len(bases)], unions[index]
+    start, total = table.exact[base], np.zeros(len(index), object)
+    for e in range(table.n):
+        adds = np.flatnonzero((union ^ base) >> e & 1)
+        total[adds] += table.exact[base[adds] | 1 << e] - start[adds]
+    return total, table.exact[union] - start, base, union ^ base
+
+
+def extensions(table: Table, sizes: Array, bases: Array, free: Array) -> tuple[Array, Array, Array]:
+    """For each base S and each T ⊆ its free set: S ∪ T, and the size and excess of Σ ρ(e, S) against ρ(T, S).
+
+    `sizes` stacks the `gain_sizes`. The free sets are equally large. The base varies fastest in the results.
+    """
+    rough, count = table.curved.rough, int(np.bitwise_count(free[0]))
+    shape = (1 << count, len(bases))
+    unions, total, linear = np.empty(shape, np.int64), np.empty(shape), np.empty(shape, np.int64)
+    unions[0], total[0], linear[0] = bases, 0, rough[bases]
+    for half in (1 << j for j in range(count)):
+        bit = free & -free
+        free, e = free ^ bit, np.bitwise_count(bit - 1).astype(np.int64)
+        np.add(unions[:half], bit, out=unions[half : 2 * half])
+        np.add(total[:half], sizes[e, narrow(bases, e)], out=total[half : 2 * half])
+        np.add(
+            linear[:half], rough[bases | bit] - linear[0] - table.curved.error, out=linear[half : 2 * half]
+        )
+    excess = rough.take(unions) - linear
+    excess[1 << np.arange(count)] = 0  # a single element has ratio 1
+    return unions.ravel(), total.ravel(), excess.ravel()
+
+
+def submodularity_ratio(table: Table) -> Extreme:
+    """γ: the least Σ ρ(e, S) / (f(S ∪ T) − f(S)) over e in T, for disjoint S and T.
+
+    In a smallest T whose ratio lies below r, each e has ρ(e, S) < r·ρ(e, S ∪ T − e), or T − e would do. So
+    only the elements whose gain at S is below r times their largest gain at a superset are free to join T.
+    """
+    sizes = np.array([gain_sizes(table, e) for e in range(table.n)])
+    if at := _gain_from_nothing(table, sizes):
+        return Extreme(fmpq(0), at)
+    odds = [_against_largest_gain(table, e, sizes[e], of_subsets=False) for e in range(table.n)]
+    promise = np.full(table.full + 1, np.inf)
+    for e in range(table.n):
+        without = halves(promise, e)[0]
+        np.minimum(without, odds[e].reshape(without.shape), out=without)
+    least = LeastRatio()
+    waiting, count = table.representatives(np.arange(table.full + 1)), 1
+    while len(waiting := waiting[promise[waiting] < least.limit]):
+        # ∅ goes first, then ever more of the most promising bases, so that the limit falls early.
+        if 1 < count < len(waiting):
+            waiting = waiting[np.argpartition(promise[waiting], count)]
+        bases, waiting, count = np.sort(waiting[:count]), waiting[count:], count * 8
+        free = np.zeros_like(bases)
+        for e in range(table.n):
+            free |= (odds[e][narrow(bases, e)] < least.limit) << e
+        for batch, batch_free in _batches(bases, free & ~bases):
+            unions, total, excess = extensions(table, sizes, batch, batch_free)
+            excess[total == 0] = 0  # these gain nothing jointly, as γ > 0
+            least.offer(total, excess, partial(joint_ratios, table, batch, unions))
+    return least.ratio()
+
+
+def _batches(bases: Array, free: Array) -> Iterator[tuple[Array, Array]]:
+    counts = np.bitwise_count(free)
+    for count in range(2, int(counts.max()) + 1):
+        chosen, length = np.flatnonzero(counts == count), max(_BATCH >> count, 1)
+        for start in range(0, len(chosen), length):
+            yield bases[chosen[start : start + length]], free[chosen[start : start + length]]
+
+
+def _gain_from_nothing(table: Table, sizes: Array) -> tuple[int, ...]:
+    """Sets S and T, if any, such that T gains at S though none of its elements does."""
+    idle = np.zeros(table.full + 1, np.int64)
+    for e in range(table.n):
+        idle[widen(np.flatnonzero(sizes[e] == 0), e)] |= 1 << e
+    bases, jump = np.flatnonzero(idle), Largest(table, 1)
+    unions = bases | idle[bases]
+    if len(bases):
+        jump.offer(table.rough[unions] - table.rough[bases], lambda index: [unions[index], bases[index]])
+    return (jump.sets[1], jump.sets[0] ^ jump.sets[1]) if jump.sets else ()
