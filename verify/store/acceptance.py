@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from verify.claimfiles.loading import Entry, packaged_entry
 from verify.kernel.certificate import Certificate
@@ -36,14 +37,38 @@ class Outcome:
             raise self.error or Rejected("no such certificate")
         return self.certificate
 
+    @property
+    def source(self) -> str:
+        """The text of the accepted claim. For a catalogue id it is the package's, not the file's."""
+        certificate = self.accepted
+        return (
+            source_for(packaged_entry(self.id), certificate) if in_catalogue(self.id) else certificate.source
+        )
+
     @cached_property
     def checked(self) -> Checked:
-        """The kernel's view, with the packaged text for a catalogue id. It raises the error, if any."""
-        certificate = self.accepted
-        if in_catalogue(certificate.id):
-            certificate = replace(certificate, source=source_for(packaged_entry(certificate.id), certificate))
+        """The kernel's view, with `source` as its text. It raises the error, if there is one."""
+        certificate = replace(self.accepted, source=self.source)
         with budget():
             return Checked(certificate, claim_of(certificate), self.axioms, self.trusted_routines)
+
+    def as_json(self) -> dict[str, Any]:
+        found = Certificate(id=self.id, verdict="undecided", source="") if self.error else self.accepted
+        refuted = found.verdict == "refuted"
+        return {
+            "id": self.id,
+            "verdict": found.verdict,
+            "reason": self.error and str(self.error),
+            "range": found.range or None,
+            "counterexample": found.values if refuted else None,
+            "instance": found.values if found.verdict in ("proved", "checked") else None,
+            "best": found.best or None,
+            "attained": found.attained if found.best else None,
+            "axioms": sorted(self.axioms),
+            "lemmas": found.lemmas,
+            "trusted_routines": sorted(self.trusted_routines),
+            "certificate": str(self.path) if self.path and self.path.exists() else None,
+        }
 
 
 def in_catalogue(claim_id: str) -> bool:
@@ -55,13 +80,18 @@ def source_for(entry: Entry, certificate: Certificate) -> str:
     return entry.source(*certificate.range.values(), *certificate.values.values())
 
 
-def require_settles(certificate: Certificate, claim: Claim, entry: Entry) -> None:
-    """Raise Rejected unless a certificate, whose source holds `claim`, is about the claim of `entry`."""
-    if (claim.kind, claim.statement) != (entry.kind, entry.claim.statement):
-        raise Rejected(f"its statement is not that of `{entry.name}` in {entry.file.label}")
-    # The range and the values may call definitions that the statement does not.
-    if obligations(claim, certificate) != obligations(entry.claim, certificate):
-        raise Rejected(f"its range or values mean something else in {entry.file.label}")
+def require_settles(certificate: Certificate, entry: Entry) -> None:
+    """Raise Rejected unless a certificate is about the claim of `entry`."""
+    try:
+        with budget():
+            claim = claim_of(certificate)
+            if claim.kind != entry.kind or claim.statement is not entry.claim.statement:
+                raise Rejected(f"its statement is not that of `{entry.name}` in {entry.file.label}")
+            # The range and the values may call definitions that the statement does not.
+            if obligations(claim, certificate) != obligations(entry.claim, certificate):
+                raise Rejected(f"its range or values mean something else in {entry.file.label}")
+    except InputError as error:
+        raise Rejected(str(error)) from None
 
 
 def check_steps(certificate: Certificate, claim_of_lemma: Callable[[str], Claim]) -> None:
@@ -74,8 +104,7 @@ def check_steps(certificate: Certificate, claim_of_lemma: Callable[[str], Claim]
     try:
         with budget(work=float("inf")):
             if in_catalogue(certificate.id):
-                with budget():
-                    require_settles(certificate, claim_of(certificate), packaged_entry(certificate.id))
+                require_settles(certificate, packaged_entry(certificate.id))
             check(certificate, supposed)
     except InputError as error:
         raise Rejected(str(error)) from None

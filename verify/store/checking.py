@@ -148,8 +148,7 @@ def _against(claims: ClaimFile, outcomes: list[Outcome]) -> list[Outcome]:
         try:
             if name not in wanted:
                 raise Rejected(f"{claims.label} has no claim `{name}`")
-            with budget():
-                require_settles(outcome.accepted, outcome.checked.claim, claims.entries[name])
+            require_settles(outcome.accepted, claims.entries[name])
         except VerifyError as error:
             outcome.error = Rejected(str(error))
     seen = {name for outcome, name in names.items() if outcome.error or outcome.accepted.verdict != "lemma"}

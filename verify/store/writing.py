@@ -5,7 +5,8 @@ import os
 from dataclasses import fields
 from pathlib import Path
 
-from verify.kernel.certificate import FORMAT, Certificate
+from verify.kernel.certificate import FORMAT, Certificate, load, loads
+from verify.kernel.limits import FILE_BYTES
 
 
 def _document(certificate: Certificate) -> dict[str, object]:
@@ -23,9 +24,18 @@ def dumps(certificate: Certificate) -> str:
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
+def load_heading(path: Path) -> Certificate:
+    """What a certificate says of itself, skipping its evidence where `dumps` laid the file out."""
+    if path.is_file() and path.stat().st_size <= FILE_BYTES:
+        heading, _, rest = path.read_bytes().partition(b',\n"evidence": ')
+        if rest.endswith(b"\n}\n") and rest.count(b"\n") == 2:
+            return loads(heading + b"}")
+    return load(path)
+
+
 def write_whole(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    draft = path.with_name(f".{os.urandom(8).hex()}.part")
     try:
         draft.write_text(text, encoding="utf-8", newline="\n")
         draft.replace(path)
