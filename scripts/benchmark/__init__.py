@@ -1,0 +1,1 @@
+"""Times each feature beside its peer: `python -m scripts.benchmark [GROUP ...]`."""

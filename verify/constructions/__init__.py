@@ -1,0 +1,1 @@
+"""The papers' explicit objects, built and measured exactly: one module for each."""

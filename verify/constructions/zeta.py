@@ -1,0 +1,42 @@
+"""The exhaustive test of Lemma 9: is the compact coverage function ζ^z symmetric on small sets?"""
+
+from dataclasses import dataclass
+
+from verify.rationals import Number, integer
+from verify.routines import zeta as enumerator
+
+
+@dataclass(frozen=True)
+class Level:
+    """ζ^z for one z. `witness` is two sets of the least size that cover different numbers of children."""
+
+    z: int
+    children: int
+    symmetric: bool
+    witness: tuple[enumerator.Cover, enumerator.Cover] | None
+
+    def document(self) -> dict[str, object]:
+        """What `--json` prints for this z."""
+        return vars(self) | {"witness": self.witness and [cover._asdict() for cover in self.witness]}
+
+
+@dataclass(frozen=True)
+class Zeta:
+    p: int
+    ell: int
+    results: tuple[Level, ...]
+
+
+def zeta(p: Number, ell: Number, z: Number | None = None) -> Zeta:
+    """Test whether all sets of equal size, at most `ell`, cover equally many children of ζ^z over F_p.
+
+    Every z from 1 to p is tested unless one is given. Raises InputError if p is not prime or z is out of
+    range, and LimitError for a job too large.
+    """
+    p, ell = integer(p, "p"), integer(ell, "ell")
+    enumerator.check_parameters(p, ell)
+    results = []
+    for level in range(1, p + 1) if z is None else [integer(z, "z")]:
+        witness = enumerator.witness(p, ell, level)
+        results.append(Level(level, enumerator.children(p, ell, level), witness is None, witness))
+    return Zeta(p, ell, tuple(results))
