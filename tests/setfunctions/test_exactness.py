@@ -1,6 +1,7 @@
 """The analyzer against the definitions, evaluated directly, on tables that are hard on a filter."""
 
 import random
+import re
 from itertools import combinations, product
 from math import prod
 
@@ -60,7 +61,7 @@ def small_table(draw, n):
 
 def hard_table(seed, n):
     draw = random.Random(seed)
-    unlike = fmpq(3**1400 + 2, 3**1400 + 1)  # too long for a common denominator
+    unlike = fmpq(3**2600 + 2, 3**2600 + 1)  # too long for a common denominator
     first, second = draw.choice(
         [(1, 0), (1, 1), (1, TINY), (HUGE, 1), (HUGE, 0), (1, 1 / HUGE), (2**57, 1), (2**40, 1), (unlike, 0),
          (unlike, TINY), (1, -TINY), (1, -1), (2**61 + 1, -1), (unlike, -1), (3**40, 2**63)]
@@ -100,7 +101,8 @@ def check_properties(f, n, result):
         assert all(f[s] == sum((weight for t, weight in items if s & t), fmpq(0)) for s in sets)
     elif f[0] == 0:
         witness = result.witnesses["coverage"]
-        rivals = [w for t, w in weights.items() if t.bit_count() <= 6 or "at most" not in witness.reason]
+        size = int(limit[1]) if (limit := re.search(r"at most (\d+)", witness.reason)) else n
+        rivals = [w for t, w in weights.items() if t.bit_count() <= size]
         assert -witness.amount == weights[mask(witness.left[0])] <= min(rivals)
 
 

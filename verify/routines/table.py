@@ -16,13 +16,16 @@ from flint import fmpq
 from numpy.typing import NDArray
 
 from verify.kernel.errors import InputError, LimitError
+from verify.kernel.limits import spend
 
 Array: TypeAlias = NDArray[Any]
 
 MAX_ELEMENTS = 20
+MAX_BITS = 2**32
+"""The most bits that the values of a computed table may take together."""
 
 _ROUGH_BITS = 58  # so that a sum of 31 rough values fits an int64
-_DENOMINATOR_BITS = 2048
+_DENOMINATOR_BITS = 4096
 
 
 def halves(values: Array, e: int) -> tuple[Array, Array]:
@@ -214,6 +217,7 @@ class Largest:
             # These sums lie within 4·margin·unit < 2^63 of each other, so their differences do not wrap.
             wrapped = self._sums(values.last_bits, masks)
             masks = masks[:, [(wrapped - wrapped[0]).view(np.int64).argmax()]]
+        spend(masks.size)
         amounts = self._sums(values.exact, masks)
         best = amounts.argmax()
         if amounts[best] > self.amount:

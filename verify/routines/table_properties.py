@@ -5,10 +5,13 @@ from functools import partial
 import numpy as np
 from flint import fmpq
 
+from verify.kernel.errors import LimitError
+from verify.kernel.limits import spend
 from verify.routines.table import Array, Largest, Table, Values, Violation, steps, subsets, sweep, widen
 
 _LOW_BITS = 6
 _SHORT_ORDER = 6
+_UNLIKE_BITS = 2**27
 
 
 def optimum(table: Table, k: int) -> int:
@@ -65,6 +68,7 @@ def union_excess(table: Table, monotone: bool, submodular: bool) -> Violation | 
 
     for a in _first_sets(values, monotone, worst.amount).tolist():
         others = subsets(table.full ^ a if monotone else table.full)
+        spend(500 + len(others) // 16)
         scores = values.rough[a | others] - values.rough[others] + (values.rough[0] - values.rough[a])
         worst.offer(scores, partial(pair, a, others))
     if worst.sets:
@@ -84,6 +88,7 @@ def _first_sets(values: Values, disjoint: bool, amount: int | fmpq) -> Array:
         (values.exact, 1, 0),
     ]
     for level, (copy, unit, error) in enumerate(levels):
+        spend(3**values.n // (4 if copy.dtype == object else 256))
         scores = _best_partners(copy, disjoint) + copy[0]
         top = scores.max() if copy.dtype == object else int(scores.max())
         if (top + 2 * error) * unit <= amount:
@@ -148,26 +153,32 @@ def _weights(values: Array) -> Array:
 def negative_weight(table: Table) -> tuple[int, fmpq, int] | None:
     """Against coverage: a set T with w(T) < 0, that weight, and a size up to which no set weighs less.
 
-    The size is n unless the values lack a common denominator: w(T) is then a sum of 2^|T| unlike fractions.
+    The size is n unless the values lack a common denominator. Then w(T) is a sum of 2^|T| unlike fractions,
+    so small sets go first, and LimitError ends a search that would take too long.
     """
     sizes = np.bitwise_count(np.arange(table.full + 1))
-    for order in range(table.n if table.whole else min(table.n, _SHORT_ORDER), table.n + 1):
-        shift = max(int(table.rough.max()).bit_length() + order - 62, 0)
-        margin = 2**order if shift or table.error else 0
-        scores = np.where(sizes <= order, _weights(table.rough >> shift), 0)  # larger sets may overflow
-        if scores.min() + margin < 0:
-            near = (
-                np.flatnonzero(scores <= scores.min() + 2 * margin)
-                if margin
-                else scores.argmin(0, keepdims=True)
-            )
-            if table.whole and np.sum(2.0 ** sizes[near]) > table.n << table.n:
-                break
+    order = table.n if table.whole else min(table.n, _SHORT_ORDER)
+    shift = max(int(table.rough.max()).bit_length() + order - 62, 0)
+    margin = 2**order if shift or table.error else 0
+    scores = np.where(sizes <= order, _weights(table.rough >> shift), 0)  # larger sets may overflow
+    if scores.min() + margin < 0:
+        near = table.representatives(np.flatnonzero(scores <= scores.min() + 2 * margin))
+        if np.sum(2.0 ** sizes[near]) <= table.n << table.n:
             weight, mask = min((_weight(table, mask), mask) for mask in near.tolist())
             return mask, weight, order
-    weights = coverage_weights(table)
-    mask = int(weights.argmin())
-    return (mask, _weight(table, mask), table.n) if weights[mask] < 0 else None
+    if table.whole:
+        weights = coverage_weights(table)
+        mask = int(weights.argmin())
+        return (mask, _weight(table, mask), table.n) if weights[mask] < 0 else None
+    bits = max(value.height_bits() for value in table.exact)
+    for size in range(1, table.n + 1):
+        sets = np.flatnonzero(sizes == size).tolist()
+        if len(sets) * bits << size > _UNLIKE_BITS:
+            raise LimitError(f"the coverage weights of sets of {size} elements are past the limit on work")
+        weight, mask = min((_weight(table, mask), mask) for mask in sets)
+        if weight < 0:
+            return mask, weight, size
+    return None
 
 
 def _weight(table: Table, mask: int) -> fmpq:

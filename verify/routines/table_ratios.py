@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
+from verify.kernel.limits import spend
 from verify.routines.table import Array, Largest, Table, halves, narrow, steps, sweep, widen
 
 _BATCH = 2**15
@@ -43,6 +44,7 @@ class LeastRatio:
         self.limit = 2.0**600  # above every size
 
     def settle(self, xs: Array, ys: Array, *places: Array) -> None:
+        spend(10 * len(xs))
         for index, (x, y) in enumerate(zip(xs, ys, strict=True)):
             if x * self.y < self.x * y:
                 self.x, self.y, self.at = x, y, tuple(int(place[index]) for place in places)
@@ -134,6 +136,7 @@ def extensions(table: Table, sizes: Array, bases: Array, free: Array) -> tuple[A
     """
     rough, count = table.curved.rough, int(np.bitwise_count(free[0]))
     shape = (1 << count, len(bases))
+    spend(len(bases) << count >> 4)
     unions, total, linear = np.empty(shape, np.int64), np.empty(shape), np.empty(shape, np.int64)
     unions[0], total[0], linear[0] = bases, 0, rough[bases]
     for half in (1 << j for j in range(count)):

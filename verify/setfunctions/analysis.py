@@ -1,76 +1,26 @@
 """How good is greedy on this function? `analyze` answers exactly."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from flint import fmpq
 
-from verify.kernel.errors import InputError
+from verify.kernel.errors import InputError, LimitError
 from verify.rationals import Number, integer
 from verify.routines import table_ratios
 from verify.routines.table import MAX_ELEMENTS, Array, Table
 from verify.routines.table_properties import optimum
 from verify.routines.table_ratios import Extreme
 from verify.setfunctions import greedy
-from verify.setfunctions.estimates import Estimates, estimate
+from verify.setfunctions.estimates import estimate
 from verify.setfunctions.kinds import Options, load
-from verify.setfunctions.objectives import KnownBounds, Objective, Tabulated
-from verify.setfunctions.properties import Witness, classify
+from verify.setfunctions.objectives import Objective, Tabulated
+from verify.setfunctions.properties import classify
+from verify.setfunctions.results import Analysis
 
 Source: TypeAlias = str | PathLike[str] | Callable[[frozenset[Any]], Any] | Sequence[Any] | Array
-
-PROPERTIES = ("monotone", "submodular", "supermodular", "subadditive", "coverage", "xos", "gross_substitutes")
-_NEED_BUDGET = (
-    "optimum",
-    "greedy",
-    "greedy_worst",
-    "guarantee",
-    "alpha_greedy",
-    "gamma_greedy",
-    "guarantee_greedy",
-)
-
-
-@dataclass
-class Analysis:
-    """The results of `analyze`. None is undefined, not asked for, or out of reach; `notes` says which."""
-
-    elements: list[Hashable]
-    k: int | None
-    properties: dict[str, bool | None] = field(default_factory=lambda: dict.fromkeys(PROPERTIES))
-    witnesses: dict[str, Witness] = field(default_factory=dict)
-    coverage_weights: list[dict[str, Any]] | None = None
-    alpha: fmpq | None = None
-    gamma: fmpq | None = None
-    total_curvature: fmpq | None = None
-    optimum: fmpq | None = None
-    greedy: fmpq | None = None
-    greedy_worst: fmpq | None = None
-    guarantee: fmpq | None = None
-    alpha_greedy: fmpq | None = None
-    gamma_greedy: fmpq | None = None
-    guarantee_greedy: fmpq | None = None
-    attained_at: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """For each parameter, the sets that attain it; for the optimum, its set; for greedy, its run."""
-    bounds: KnownBounds | None = None
-    estimates: Estimates | None = None
-    certificates: list[Path] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-    def document(self) -> dict[str, Any]:
-        """What `--json` prints."""
-        document = {"n": len(self.elements), **vars(self)}
-        document["witnesses"] = {name: vars(witness) for name, witness in self.witnesses.items()}
-        document |= {key: vars(part) for key in ("bounds", "estimates") if (part := document[key])}
-        return {key: value for key, value in document.items() if self.k or key not in _NEED_BUDGET}
-
-    def __str__(self) -> str:
-        from verify.setfunctions.text import describe
-
-        return describe(self)
 
 
 def analyze(
@@ -110,9 +60,19 @@ def analyze(
         raise InputError(f"k must be at most the number of elements, {size}, not {k}")
     result = Analysis(list(objective.names), k, notes=notes)
     if size > MAX_ELEMENTS:
+        if out is not None:
+            raise LimitError(
+                f"a certificate lists the whole table, so it takes at most {MAX_ELEMENTS} elements"
+            )
         _survey(objective, result, seed)
-    else:
-        _measure(objective.table(), objective, result)
+        return result
+    table = objective.table()
+    _measure(table, objective, result)
+    if out is not None:
+        from verify.setfunctions.certify import write_certificate
+
+        title = Path(source).stem if isinstance(source, str | PathLike) else getattr(source, "__name__", "")
+        result.certificate = write_certificate(table, result, title, Path(out))
     return result
 
 

@@ -8,10 +8,7 @@ from flint import fmpq, fmpz, fmpz_mat
 
 from verify.kernel.errors import LimitError
 from verify.progress import progress
-from verify.routines.table import Array
-
-MAX_BITS = 2**32
-"""The most bits that the minors of one matrix may take together."""
+from verify.routines.table import MAX_BITS, Array
 
 
 def whole_multiple(row: Sequence[fmpq]) -> tuple[list[fmpz], int]:

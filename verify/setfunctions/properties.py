@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
+from verify.kernel.errors import LimitError
 from verify.rationals import decimal, rational
 from verify.routines import table_properties
 from verify.routines.table import Table, Violation, elements, subset_sums, subsets
@@ -68,14 +69,19 @@ def classify(table: Table, objective: Objective) -> Properties:
     offset = Violation((0,), (), abs(table.value(0))) if table.value(0) else None
     if offset:
         record("coverage", offset, "has a value other than 0")
-    elif negative := table_properties.negative_weight(table):
-        mask, weight, order = negative
-        among = f", the worst among sets of at most {order} elements" if order < table.n else ""
-        reason = f"needs a negative weight for what exactly these elements cover{among}"
-        record("coverage", Violation((mask,), (), -weight), reason, 1 << mask.bit_count())
     else:
-        record("coverage", None)
-        _list_weights(table, objective, found)
+        try:
+            if negative := table_properties.negative_weight(table):
+                mask, weight, order = negative
+                among = f", the worst among sets of at most {order} elements" if order < table.n else ""
+                reason = f"needs a negative weight for what exactly these elements cover{among}"
+                record("coverage", Violation((mask,), (), -weight), reason, 1 << mask.bit_count())
+            else:
+                record("coverage", None)
+                _list_weights(table, objective, found)
+        except LimitError as error:
+            found.holds["coverage"] = None
+            found.notes.append(f"Coverage is not decided: {error}.")
 
     if offset:
         record("xos", offset, "has a value other than 0")

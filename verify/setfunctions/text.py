@@ -4,8 +4,8 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
 from verify.rationals import decimal, with_decimal
-from verify.setfunctions.analysis import Analysis
 from verify.setfunctions.properties import MAX_GROSS_SUBSTITUTES, MAX_XOS, Witness
+from verify.setfunctions.results import Analysis
 
 _WEIGHTS_SHOWN = 6
 _PROPERTIES = {"xos": "XOS", "gross_substitutes": "gross substitutes"}
@@ -29,7 +29,7 @@ def describe(result: Analysis) -> str:
         list(_numbers(result, _PARAMETERS)),
         list(_out_of_reach(result)),
         list(_numbers(result, _BUDGETED)),
-        [*result.notes, *(f"Certificate: {path}" for path in result.certificates)],
+        [*result.notes, *([f"Certificate: {result.certificate}"] if result.certificate else [])],
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
@@ -51,7 +51,7 @@ def _properties(result: Analysis) -> Iterator[str]:
         return
     for name, holds in result.properties.items():
         if holds is None:
-            text = f"not decided past {_LIMITS[name]} elements"
+            text = f"not decided past {_LIMITS[name]} elements" if name in _LIMITS else "not decided"
         elif name in _LIMITS and (same := _same_failure(result, name)):
             text = f"no, as it is not {same}"
         else:
