@@ -42,7 +42,5 @@ def recover_weights(samples: Samples) -> list[fmpq]:
     # Weights that do not fit are long numbers, and almost always fail on the first sample.
     first_fits = sum(weights[sets[0]].tolist()) == int(samples.numerators[0]) * denominator
     if not first_fits or np.any(sets.totals(weights) != samples.numerators.astype(object) * int(denominator)):
-        raise InputError(
-            "no additive function has exactly these values; if rounded, use max-marg-cont"
-        )
+        raise InputError("no additive function has exactly these values; if rounded, use max-marg-cont")
     return [weight / samples.denominator for weight in solution.entries()]
