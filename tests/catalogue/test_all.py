@@ -90,11 +90,12 @@ def test_a_changed_claim_is_searched_again(catalogue, old, new, searched):
     assert (review.ok, review.searched) == (True, searched)
 
 
-def test_a_checked_claim_that_gets_a_proof(catalogue):
+@pytest.mark.parametrize("proof", ["cite()", "check(b=[True]); cite()"])
+def test_a_checked_claim_that_gets_a_proof(catalogue, proof):
     text = "@claim\ndef same(b: Bool):\n    show(b or not b)\n    with proof:\n        "
     catalogue.write("library.more", text + "check(b=[True])\n        example(b=True)")
     assert verify_all("library.more").ok
-    catalogue.write("library.more", text + "cite()")
+    catalogue.write("library.more", text + proof)
     assert "stale" in failures(verify_all("library.more", search=False))["library.more.same"]
 
 

@@ -49,6 +49,10 @@ def test_every_claim_has_its_certificate(review):
     assert not {outcome.id: str(outcome.error) for outcome in review.failures}
 
 
+def test_no_two_certificates_share_a_file_where_case_is_ignored(review):
+    assert len({name.lower() for name in review.outcomes}) == len(review.outcomes)
+
+
 def test_definition_and_cited_only_where_allowed(statements):
     kinds = {name: found.statement.kind for name, found in statements.items()}
     appendix_d = {name for name, found in statements.items() if found.statement.section.startswith("D")}

@@ -61,7 +61,8 @@ def _staleness(entry: Entry, certificate: Certificate) -> str:
     if (values := entry.settings("counterexample")) is not None:
         same = certificate.verdict == "refuted" and certificate.values == values
         return "" if same else "it does not hold the claim's `counterexample(...)`"
-    if certificate.verdict in ("refuted", "vacuous") and entry.hints:
+    evaluated = certificate.evidence.get("statement") == "evaluate"
+    if entry.hints and (evaluated or certificate.verdict in ("refuted", "vacuous")):
         return "the claim now has a proof"
     if certificate.verdict != "refuted" and certificate.range != (entry.settings("check") or {}):
         return "its range is not that of the claim's `check(...)`"

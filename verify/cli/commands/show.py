@@ -64,7 +64,7 @@ def _print_list(review: Review) -> None:
 def _print_caveats(review: Review, folder: object) -> None:
     absent = [_is_absent(outcome) for outcome in review.outcomes.values()]
     if any(absent):
-        print(f"{'No' if all(absent) else 'Not every'} certificate is in {folder}: `verify all` makes them.")
+        print(f"The folder `{folder}` lacks {sum(absent)} of these certificates: `verify all` makes them.")
     if not review.checked and not all(absent):
         print("This is what the certificates record. Nothing was checked: `verify show --check` does that.")
 
