@@ -8,6 +8,12 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
+    "matrix": "verify.constructions.matrix",
+    "zeta": "verify.constructions.zeta",
+    "gap": "verify.constructions.gap",
+    "tightness": "verify.constructions.tightness",
+    "optimize": "verify.sampling.optimization.optimize",
+    "sample": "verify.sampling.checks.runner",
     "VerifyError": "verify.kernel.errors",
     "InputError": "verify.kernel.errors",
     "LimitError": "verify.kernel.errors",

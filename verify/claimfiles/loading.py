@@ -19,7 +19,7 @@ FOLDERS = {
     "ops": _PACKAGE / "papers/ops",
     "greedy": _PACKAGE / "papers/greedy",
 }
-DIRECTIVES = ("check", "counterexample", "example", "routine", "trigger")
+DIRECTIVES = ("check", "counterexample", "example", "neighbour", "routine", "trigger")
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from itertools import count
 
+from verify.kernel import polynomials as poly
 from verify.kernel.notation import FALSE, TRUE, ZERO, not_, spine
+from verify.kernel.rules import inequality
 from verify.kernel.signatures import BINDERS
 from verify.kernel.terms import Term, make, num, substitute, symbol
 from verify.kernel.types import INT, spell
@@ -42,6 +44,26 @@ def sides(comparison: Term) -> tuple[Term, Term]:
     return left, right
 
 
+def _is_bound(formula: Term) -> bool:
+    return formula.op == "le" and formula.args[0] is ZERO
+
+
+def with_equations(formulas: Sequence[Term]) -> list[Term]:
+    """The same conjuncts, with each normal pair `0 <= p`, `0 <= -p` as one equation."""
+    found: list[Term] = []
+    places: dict[Term, int] = {}
+    for formula in formulas:
+        if _is_bound(formula.args[0] if formula.op == "not" else formula) and not inequality(formula)[1]:
+            p = inequality(formula)[0]
+            opposite = poly.to_term(poly.scaled(p, -1))
+            if opposite in places:
+                found[places.pop(opposite)] = make("eq", *sides(make("le", ZERO, opposite)))
+                continue
+            places[poly.to_term(p)] = len(found)
+        found.append(formula)
+    return found
+
+
 class _Printer:
     def __init__(self, names: dict[Term, str], whole: Term) -> None:
         self.names = names
@@ -63,6 +85,8 @@ class _Printer:
         op, args = term.op, term.args
         if term is TRUE or term is FALSE:
             return str(term is TRUE), ATOM
+        if op == "and" and len(parts := with_equations(args)) < len(args):
+            return self._print(parts[0] if len(parts) == 1 else make("and", *parts))
         if op in _INFIX:
             return self._join(args, *_INFIX[op])
         if op in _RELATIONS:
@@ -122,10 +146,18 @@ class _Printer:
         return self._join(pair, f" {_RELATIONS[term.op][negated]} ", COMPARISON)
 
     def _negation(self, formula: Term) -> Printed:
+        if formula.op == "and" and len(parts := with_equations(formula.args)) == 1:
+            return self._print(not_(parts[0]))
+        if (
+            _is_bound(formula)
+            and formula.args[1].type == INT
+            and poly.from_term(formula.args[1]).get(()) == -1
+        ):
+            return self._print(make("le", ZERO, poly.to_term(inequality(not_(formula))[0])))
         if formula.op in _RELATIONS:
             return self._relation(formula, negated=True)
         if formula.op == "and":
-            return self._join([not_(part) for part in formula.args], " or ", OR)
+            return self._join([not_(part) for part in parts], " or ", OR)
         if formula.op == "all":
             f, *domain = formula.args
             return self._binder("any", make("lam", not_(f.args[0]), data=f.data), domain)

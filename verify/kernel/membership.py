@@ -30,6 +30,11 @@ def equality(x: Term, y: Term) -> Term | None:
     return None
 
 
+def own_member(domain: Term) -> Term:
+    """That the variable of a loop over the domain lies in the domain."""
+    return make("in", var(0, domain.type[1]), lift(domain))
+
+
 def inclusion(a: Term, b: Term) -> Term:
     element = a.type[1]
     return TRUE if a is b else make("all", lam(element, make("in", var(0, element), lift(b))), a)

@@ -16,7 +16,7 @@ from verify.kernel import polynomials as poly
 from verify.kernel.errors import Undecided
 from verify.kernel.evaluate import Evaluator
 from verify.kernel.limits import check_members
-from verify.kernel.membership import equality, inclusion, membership
+from verify.kernel.membership import equality, inclusion, membership, own_member
 from verify.kernel.notation import FALSE, ONE, TRUE, ZERO, and_, conjuncts, implies, lam, minus, not_
 from verify.kernel.operations import Value
 from verify.kernel.terms import Term, listing, make, num, substitute
@@ -128,14 +128,16 @@ class Normalizer:
                 return self(formula)
             case "add" | "mul", _:
                 return poly.to_term(poly.from_term(term))
-            case "inv", [x] if x is not ZERO:
-                return self._inverse(x)
+            case "inv", [x]:
+                return ZERO if x is ZERO else self._inverse(x)
             case "pow", [base, exponent] if exponent.op == "num":
                 check_members(times := abs(exponent.data))
                 return self(make("mul", ONE, *[base if exponent.data > 0 else make("inv", base)] * times))
             case "floor", [x] if x.type == INT:
                 return x
             case "all", [f, *_] if f.args[0] is TRUE:
+                return TRUE
+            case "all", [f, domain] if not self.unroll and f.args[0] is self(own_member(domain)):
                 return TRUE
             case "all" | "sum" | "prod", [f, domain]:
                 return self._loop(term, f.args[0], domain)
@@ -149,6 +151,8 @@ class Normalizer:
                 return a
             case "range", [a, b] if self(make("le", b, a)) is TRUE:
                 return listing("set", [])
+            case "range", [a, b] if self(minus(b, a)) is ONE:
+                return listing("set", [a])
             case "len", [a] if a.op == "set":  # one member: longer listings are folded or are unions
                 return ONE
             case "length", [s] if s.op == "seq":

@@ -1,0 +1,1 @@
+"""Turn the hints of a `with proof:` block into a deduction."""

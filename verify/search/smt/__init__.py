@@ -1,0 +1,1 @@
+"""The automation behind each hint: SAT, linear arithmetic, instantiation, congruence and products."""
