@@ -8,6 +8,11 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
+    "verify_all": "verify.catalogue.updating",
+    "check": "verify.store.checking",
+    "diff": "verify.store.comparing",
+    "show": "verify.catalogue.showing",
+    "analyze": "verify.setfunctions.analysis",
     "matrix": "verify.constructions.matrix",
     "zeta": "verify.constructions.zeta",
     "gap": "verify.constructions.gap",

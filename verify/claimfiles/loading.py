@@ -98,11 +98,21 @@ class ClaimFile:
         tree = parse(text, label)
         self.summary = ast.get_docstring(tree) or ""
         self.statement: dict[str, Any] = {}  # the keywords of `statement(...)`, in a paper's file
-        self.imports: dict[str, ClaimFile] = {}  # direct and indirect, each after those that it needs
+        self._imported: list[ast.ImportFrom] = []
         self.entries: dict[str, Entry] = {}
         self._own: list[ast.stmt] = []
         for node in tree.body:
             self._take(node)
+
+    @cached_property
+    def imports(self) -> dict[str, "ClaimFile"]:
+        """Direct and indirect, each after those that it needs."""
+        found: dict[str, ClaimFile] = {}
+        for node in self._imported:
+            if not is_packaged(name := str(node.module)):
+                raise self.error(node, f"there is no packaged file `{name}`")
+            found |= packaged(name).imports | {name: packaged(name)}
+        return found
 
     @cached_property
     def module(self) -> Module:
@@ -137,9 +147,8 @@ class ClaimFile:
             match node:
                 case ast.Expr(value=ast.Constant(value=str())):
                     pass
-                case ast.ImportFrom(module=str(name), names=[ast.alias(name="*")], level=0):
-                    imported = packaged(name)
-                    self.imports |= imported.imports | {name: imported}
+                case ast.ImportFrom(module=str(), names=[ast.alias(name="*")], level=0):
+                    self._imported.append(node)
                 case ast.Import() | ast.ImportFrom():
                     raise InputError("an import names a packaged file: `from library.sums import *`")
                 case _ if (call := _call_of(node, "statement")) is not None:
@@ -202,10 +211,15 @@ def packaged_names(folder: str) -> list[str]:
     return [f"{folder}.{stem}" for stem in stems]
 
 
+def is_packaged(name: str) -> bool:
+    folder, _, stem = name.partition(".")
+    return folder in FOLDERS and stem.isidentifier() and (FOLDERS[folder] / f"{stem}.claim").is_file()
+
+
 @cache
 def packaged(name: str) -> ClaimFile:
     folder, _, stem = name.partition(".")
-    if folder not in FOLDERS or name not in packaged_names(folder):
+    if not is_packaged(name):
         raise InputError(f"there is no packaged file `{name}`")
     path = FOLDERS[folder] / f"{stem}.claim"
     return ClaimFile(_read(path), path.relative_to(_PACKAGE.parent).as_posix(), name)

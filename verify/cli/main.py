@@ -1,6 +1,7 @@
 """The `verify` command. Only the chosen command's module is imported."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -47,6 +48,7 @@ def _run(argv: Sequence[str]) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
+    gc.set_threshold(100_000, 50, 100)  # terms are many and live long, so frequent collection only costs time
     try:
         code = _run(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()

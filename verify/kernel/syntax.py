@@ -15,6 +15,7 @@ from verify.kernel.types import BOOL, INT, REAL, SET, VARIABLES, Type, container
 
 TYPE_NAMES: dict[str, Type] = {"Bool": BOOL, "Int": INT, "Real": REAL, "Set": SET}
 TYPE_NAMES |= {"SetFunction": function(SET, REAL)} | {variable[0]: variable for variable in VARIABLES}
+_DECIMAL = re.compile(rb"\d[.eE]|\.\d")  # a float that this missed would be refused, not rounded
 _DECIMAL_DIGITS = 4000
 
 
@@ -44,7 +45,10 @@ def parse(text: str, file: str) -> ast.Module:
     except (RecursionError, MemoryError):
         raise LimitError(f"{file}: past the limit on nesting") from None
     lines = text.encode().splitlines()
-    for node in ast.walk(tree):
+    with_decimals = (
+        top for top in tree.body if _DECIMAL.search(b" ".join(lines[top.lineno - 1 : top.end_lineno]))
+    )
+    for node in (node for top in with_decimals for node in ast.walk(top)):
         if isinstance(node, ast.Constant) and isinstance(node.value, float):
             written = lines[node.lineno - 1][node.col_offset : node.end_col_offset].decode()
             node.value = _decimal(written.replace("_", ""))  # type: ignore[assignment]
