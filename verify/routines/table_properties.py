@@ -102,7 +102,7 @@ def _first_sets(values: Values, disjoint: bool, amount: int | fmpq) -> Array:
 
 
 def _best_partners(values: Array, disjoint: bool) -> Array:
-    """For each A, the largest v(A ∪ B) − v(A) − v(B) over B ⊄ A. A pair may count in one of its orders only.
+    """For each A ≠ ∅, the largest v(A ∪ B) − v(A) − v(B) over B ⊄ A. A pair may count in one order only.
 
     B is D ∪ C, with D ≠ ∅ outside A and C inside it (empty, if `disjoint`). The low bits of (A, D) run along
     one long axis, and each high bit of D has an axis of its own, until that bit is put in A.
@@ -137,6 +137,7 @@ def _best_partners(values: Array, disjoint: bool) -> Array:
 
     shape = (2,) * (n - low) + (len(d),)
     descend(n - low, 0, rows.take(a | d, axis=1).reshape(shape), partners.reshape(shape))
+    result[0, 0] = never  # A = ∅
     return np.asarray(result.ravel() - values)
 
 

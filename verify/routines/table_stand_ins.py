@@ -44,7 +44,9 @@ class _Facts:
         return table_properties.union_excess(self.table, self.monotone, self.submodular) is None
 
     def coverage(self) -> bool:
-        return self.table.value(0) == 0 and table_properties.negative_weight(self.table) is None
+        if self.table.value(0) != 0 or not (self.monotone and self.submodular):
+            return False
+        return table_properties.negative_weight(self.table) is None
 
     def curvature_at_most(self, bound: Value) -> bool:
         if self._constant():

@@ -42,12 +42,18 @@ def claim_text(table: Table, result: Analysis, name: str) -> str:
     if result.elements != list(range(table.n)):
         summary += f" The elements 0, 1, ... stand for {', '.join(map(str, result.elements))}."
     scale = "" if table.scale == 1 else f"{_number(table.scale)} * "
+    parts = ("numerator",) if table.whole else ("numerator", "denominator")
+    columns = [
+        f"[{', '.join(_number(int(getattr(value, part))) for value in table.exact)}]" for part in parts
+    ]
     return "\n".join(
         [
-            f"VALUES = [{', '.join(map(_number, table.exact))}]",
+            "def column(j: Int) -> Seq[Int]:",
+            f"    return [{', '.join(columns)}][j]",
             "\n",
             "def f(S: Set) -> Real:",
-            f"    return {scale}VALUES[sum({[1 << e for e in range(table.n)]}[e] for e in S)]",
+            f"    mask = sum({[1 << e for e in range(table.n)]}[e] for e in S)",
+            f"    return {scale}column(0)[mask]{'' if table.whole else ' / column(1)[mask]'}",
             "\n",
             "def gain(e: Int, S: Set) -> Real:",
             "    return f(S | {e}) - f(S)",

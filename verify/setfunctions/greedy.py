@@ -7,7 +7,7 @@ import numpy as np
 from flint import fmpq
 
 from verify.progress import progress
-from verify.routines.table import Array, Table, narrow, ranks, steps, subsets
+from verify.routines.table import MAX_ELEMENTS, Array, Table, narrow, ranks, steps, subsets
 from verify.routines.table_ratios import (
     Extreme,
     LeastRatio,
@@ -27,7 +27,7 @@ def guarantee(alpha: fmpq, gamma: fmpq, k: int) -> fmpq:
 def greedy_run(objective: Objective, k: int) -> list[int]:
     """The k elements that greedy takes, in order, when each tie goes to the first element."""
     run: list[int] = []
-    for _ in progress(range(k), "greedy"):
+    for _ in progress(range(k), "greedy") if len(objective.names) > MAX_ELEMENTS else range(k):
         rest = (e for e in range(len(objective.names)) if e not in run)
         run.append(max(rest, key=lambda e: objective.value([*run, e])))
     return run

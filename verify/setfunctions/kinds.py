@@ -82,6 +82,8 @@ def load(source: Any, kind: str, options: Options) -> tuple[Objective, list[str]
         objective: Objective = Tabulated(table, _names(table.n, options.names))
     else:
         rows = [[exact_number(entry, "an entry") for entry in row] for row in data]
+        if kind in ("coverage", "facility-location"):
+            _refuse_entries(rows, [f"row {i}" for i in range(len(rows))], kind)
         objective = _from_matrix(rows, options.names, kind, options)
     if options.n not in (None, len(objective.names)):
         raise InputError(f"n is {options.n}, but the data has {len(objective.names)} elements")
@@ -107,8 +109,8 @@ def _table_file(path: Path, options: Options) -> Tabulated:
         raise LimitError(
             f"{path} has {len(read.names):,} elements, past the limit of {MAX_ELEMENTS} for a table"
         )
-    totals = np.r_[0, np.cumsum(1 << read.elements, dtype=np.int64)]
-    masks = np.diff(totals[np.r_[0, np.cumsum(read.sizes)]])
+    masks, filled = np.zeros(len(read.sizes), np.int32), read.sizes > 0
+    masks[filled] = np.bitwise_or.reduceat(1 << read.elements, (np.cumsum(read.sizes) - read.sizes)[filled])
     values = np.array(read.values.scaled, object)
     index = np.full(1 << len(read.names), -1)
     index[masks] = np.arange(len(masks))
@@ -156,6 +158,8 @@ def _matrix_file(
         picked = [*(column for column in picked if column != last), last]
     if not picked:
         raise InputError(f"{path} has no column of numbers")
+    for column in (column for column in picked if not any(map(is_numeric, sheet.columns[column]))):
+        raise InputError(f"{path}: column {column + 1} has no numbers; pick the others with --columns")
     numbers, height = sheet.numbers(picked).rationals(), len(sheet.rows)
     rows = [numbers[i::height] for i in range(height)]
     places = [f"{path}, row {number}" for number in sheet.rows]
@@ -203,5 +207,4 @@ def _from_matrix(rows: Matrix, names: Sequence[Hashable] | None, kind: str, opti
         return objectives.Regression(rows, names)
     if kind == "lp":
         return objectives.LinearProgram(rows, names)
-    _refuse_entries(rows, [f"row {i}" for i in range(len(rows))], "facility-location")
     return objectives.FacilityLocation(rows, names)

@@ -22,42 +22,23 @@ def semidefinite(matrix: fmpz_mat) -> bool:
     return all(coefficient >= 0 for coefficient in (-matrix).charpoly().coeffs())
 
 
-def eliminate(matrix: fmpz_mat, n: int, slopes: Sequence[fmpz] | None = None) -> tuple[Array, Array | None]:
-    """For each set S of the first n indices: the minor on S, and on S and index n if there is one.
+def eliminate(matrix: fmpz_mat, n: int) -> list[Array]:
+    """For each set S of the first n indices, the minor on S; then, if there is an index n, on S and n.
 
-    Both have a row of 2^n values. With `slopes`, a second row holds the derivatives at t = 0 of the minors
-    of matrix + t·diag(slopes). An index whose pivot is zero is left out of the minors: in a Gram matrix, it
-    depends on earlier ones.
+    An index whose pivot is zero is left out of the minors: in a Gram matrix, it depends on earlier ones.
     """
     size = matrix.nrows()
-    if sum(max(abs(entry) for entry in row).bit_length() for row in matrix.tolist()) << n > 2 * MAX_BITS:
+    bits = sum(max(abs(entry) for entry in row).bit_length() for row in matrix.tolist())
+    if bits << n > MAX_BITS:
         raise LimitError("the exact table would be past the limit of 512 MB; round the data to fewer digits")
-
-    def start(value: fmpz, slope: fmpz) -> Array:
-        return np.array([[value], [slope]] if slopes else [[value]], object)
-
-    entries = {
-        (i, j): start(matrix[i, j], slopes[i] if slopes and i == j else fmpz(0))
-        for i in range(size)
-        for j in range(i, size)
-    }
-    minors = start(fmpz(1), fmpz(0))
+    entries = {(i, j): np.array([matrix[i, j]], object) for i in range(size) for j in range(i, size)}
+    minors = np.array([fmpz(1)], object)
     for e in progress(range(n), "minors"):
         pivot, *column = (entries.pop((e, j)) for j in range(e, size))
-        dependent = pivot[0] == 0
+        dependent = pivot == fmpz(0)
         for (i, j), entry in entries.items():
-            taken = _product(pivot, entry) - _product(column[i - e - 1], column[j - e - 1])
-            taken[0] //= minors[0]
-            if slopes:
-                taken[1] = (taken[1] - taken[0] * minors[1]) // minors[0]
-            taken[:, dependent] = entry[:, dependent]
-            entries[i, j] = np.hstack([entry, taken])
-        minors = np.hstack([minors, np.where(dependent, minors, pivot)])
-    return minors, entries.get((n, n))
-
-
-def _product(left: Array, right: Array) -> Array:
-    result = left * right[0]
-    if len(left) == 2:
-        result[1] += left[0] * right[1]
-    return np.asarray(result)
+            taken = (pivot * entry - column[i - e - 1] * column[j - e - 1]) // minors
+            taken[dependent] = entry[dependent]
+            entries[i, j] = np.concatenate([entry, taken])
+        minors = np.concatenate([minors, np.where(dependent, minors, pivot)])
+    return [minors, *entries.values()]

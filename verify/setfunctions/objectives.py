@@ -5,7 +5,7 @@ import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from math import isfinite, lcm
+from math import gcd, isfinite, lcm
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 from verify.kernel.errors import InputError
 from verify.progress import progress
 from verify.rationals import rational
-from verify.routines.table import Table, elements, subset_sums, subsets, sweep
+from verify.routines.table import Table, elements, halves, subset_sums, subsets, sweep
 from verify.setfunctions.minors import eliminate, semidefinite, whole_multiple
 from verify.setfunctions.simplex import Tableau
 
@@ -102,9 +102,8 @@ class Called(Objective):
 class AOptimal(Objective):
     """F(S) = d/β² − tr (β²I + σ⁻²X_S X_Sᵀ)⁻¹, the posterior variance that the experiments S remove.
 
-    With s = 1/(βσ)² and the Gram matrix G, β²F(S) = |S| − tr (I + sG_S)⁻¹. The trace is the derivative of
-    log det(tW + H)_S at t = 1, where the integer matrices W (diagonal) and H make W⁻¹H similar to sG. So
-    scaling rows to unit length takes no square roots.
+    With s = 1/(βσ)² and the Gram matrix G, β²F(S) = |S| − tr (I + sG_S)⁻¹. For integer matrices W (diagonal)
+    and H, sG is similar to W⁻¹H, so scaling rows to unit length takes no square roots.
     """
 
     def __init__(
@@ -133,9 +132,19 @@ class AOptimal(Objective):
     def table(self) -> Table:
         n, rows = len(self.names), fmpz_mat(self.rows)
         weights = [square * self.s.q for square in self.squares]
-        (minors, slopes), _ = eliminate(rows * rows.transpose() * self.s.p + _diagonal(weights), n, weights)
-        removed = (subset_sums([1] * n).astype(object) * minors - slopes) * self.prior.p
-        return Table(list(map(fmpq, removed, minors)), int(self.prior.q))
+        (minors,) = eliminate(rows * rows.transpose() * self.s.p + _diagonal(weights), n)
+        # Scale the minors to M(S) = constant · shared^|S| · det (I + sG_S). By Cramer's rule, the trace is
+        # then shared · Σ M(S − e)/M(S) over e in S.
+        factors = np.array([fmpz(1)], object)
+        shared = fmpz(gcd(*map(int, weights)))
+        for weight in weights:
+            factors = np.concatenate([factors * (weight // shared), factors])
+        minors = np.fromiter(map(int, minors * factors), object)
+        smaller = np.zeros_like(minors)
+        for e in progress(range(n), "traces"):
+            halves(smaller, e)[1][...] += halves(minors, e)[0]
+        removed = subset_sums([1] * n).astype(object) * minors - smaller * int(shared)
+        return Table(list(map(fmpq, removed * int(self.prior.p), minors)), int(self.prior.q))
 
     def known_bounds(self) -> KnownBounds | None:
         if not self.unit_rows:
@@ -190,7 +199,7 @@ class Determinantal(Objective):
 
     def table(self) -> Table:
         n = len(self.names)
-        (minors,), _ = eliminate(self.matrix, n)
+        (minors,) = eliminate(self.matrix, n)
         powers = np.array([self.common ** (n - size) for size in range(n + 1)], object)
         return Table(list(map(int, minors * powers[subset_sums([1] * n)])), int(powers[0]))
 
@@ -257,9 +266,8 @@ class Regression(Objective):
         return explained / self.total
 
     def table(self) -> Table:
-        (minors,), bordered = eliminate(self.gram, len(self.names))
-        assert bordered is not None
-        return Table(list(map(fmpq, minors * self.total - bordered[0], minors)), int(self.total))
+        minors, bordered = eliminate(self.gram, len(self.names))
+        return Table(list(map(fmpq, minors * self.total - bordered, minors)), int(self.total))
 
 
 class LinearProgram(Objective):

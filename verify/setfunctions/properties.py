@@ -80,8 +80,11 @@ def classify(table: Table, objective: Objective) -> Properties:
                 record("coverage", None)
                 _list_weights(table, objective, found)
         except LimitError as error:
-            found.holds["coverage"] = None
-            found.notes.append(f"Coverage is not decided: {error}.")
+            if monotone and submodular:
+                found.holds["coverage"] = None
+                found.notes.append(f"Coverage is not decided: {error}.")
+            else:
+                record("coverage", found.violations["submodular" if monotone else "monotone"])
 
     if offset:
         record("xos", offset, "has a value other than 0")

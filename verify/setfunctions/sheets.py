@@ -19,6 +19,7 @@ from verify.rationals import rational
 MAX_FILE_BYTES = 2**30
 _HEADER_ROWS = 20
 _NUMERIC = re.compile(r"[-+−]?[.,]?\d[-+\d.,/eE\s]*")
+_DIGIT = re.compile(r"\d")
 _GROUPED = re.compile(r"[-+−]?[1-9]\d{0,2},\d{3}")
 _SHORT_DECIMALS = decimal.Context(prec=4000, Emin=-2000, Emax=2000, traps=[*decimal.Context().traps])
 
@@ -115,13 +116,15 @@ def is_numeric(cell: str) -> bool:
 
 
 def read_sheet(path: Path, header: bool | None = None, titles: Collection[str] = ()) -> Sheet:
-    """Read a file whose cells are separated as in its last row: by tabs, semicolons, commas or spaces.
+    """Read a file whose cells are separated as in its last numbers: by tabs, semicolons, commas or spaces.
 
     Unless `header` says whether the first row is one, the header is the row that has all of `titles`, or
     else the last row above the first number. Rows above the header are skipped.
     """
     text = read_text(path)
-    last = text.rstrip().rpartition("\n")[2]
+    last = next(
+        (line.rstrip() for line in reversed(text[-(2**16) :].split("\n")) if _DIGIT.search(line)), ","
+    )
     delimiter = next((mark for mark in "\t;," if mark in last), " ")
     reader = csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True)
     filled = ((number, row) for number, row in enumerate(reader, 1) if "".join(row).strip())

@@ -52,7 +52,7 @@ def _properties(result: Analysis) -> Iterator[str]:
     for name, holds in result.properties.items():
         if holds is None:
             text = f"not decided past {_LIMITS[name]} elements" if name in _LIMITS else "not decided"
-        elif name in _LIMITS and (same := _same_failure(result, name)):
+        elif name in ("coverage", *_LIMITS) and (same := _same_failure(result, name)):
             text = f"no, as it is not {same}"
         else:
             text = "yes" if holds else f"no: {_witness(result.witnesses[name])}"

@@ -11,7 +11,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from scripts.benchmark import float_ratio
-from scripts.benchmark.harness import Comparison, Timed, time_call, time_process, time_verify
+from scripts.benchmark.harness import Comparison, Timed, require, time_call, time_process, time_verify
+from scripts.experiments.instances import boston
 from verify.rationals import rational
 from verify.routines.table import subset_sums
 from verify.setfunctions.analysis import analyze
@@ -34,7 +35,7 @@ def compare(random: Random) -> Iterator[Comparison]:
 
         for work, kind, path, target in [
             (f"n = {N}, CSV", "table", _as_csv(generic, folder), 2),
-            (f"n = {N}, a-optimal", "a-optimal", _experiments(draw, folder), 2),
+            (f"n = {N}, a-optimal", "a-optimal", _experiments(draw.normal(size=(N, 6)).round(3), folder), 2),
             ("n = 14, JSON", "table", _as_json(_generic(draw, 14), folder), None),
         ]:
             ours, theirs = _both(kind, path)
@@ -47,9 +48,17 @@ def compare(random: Random) -> Iterator[Comparison]:
                 f"analyze, n = {N}, ties, {work}: process", "itself, generic", tied, itself, 1 / 3
             )
 
+        require("mlxtend", "pip install mlxtend")
+        rows = np.array(boston(), float)
+        tied = _analyze("a-optimal", _experiments(rows, folder), "--normalize")
+        noisy = _analyze("a-optimal", _experiments(draw.normal(0, 100, rows.shape), folder), "--normalize")
+        table = float_ratio.a_optimal(rows / np.linalg.norm(rows, axis=1, keepdims=True))
+        itself = Timed(noisy.seconds, _rounded(float_ratio.submodularity_ratio(table)))
+        yield Comparison("analyze, n = 14, ties, Boston: process", "itself, generic", tied, itself, 1 / 3)
 
-def _analyze(kind: str, path: Path) -> Timed:
-    return time_verify("analyze", kind, path, "--k", K).read(
+
+def _analyze(kind: str, path: Path, *options: str) -> Timed:
+    return time_verify("analyze", kind, path, "--k", K, *options).read(
         lambda answer: _rounded(rational(answer["gamma"]))
     )
 
@@ -101,7 +110,7 @@ def _as_csv(values: list[int], folder: Path) -> Path:
     return path
 
 
-def _experiments(draw, folder: Path) -> Path:
+def _experiments(rows, folder: Path) -> Path:
     path = folder / "experiments.csv"
-    np.savetxt(path, draw.normal(size=(N, 6)), fmt="%.3f", delimiter=",")
+    np.savetxt(path, rows, fmt="%.5f", delimiter=",")
     return path

@@ -1,0 +1,1 @@
+"""The poster's experiments, with plots: `python -m scripts.experiments [NAME ...]`."""
