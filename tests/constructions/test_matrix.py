@@ -3,13 +3,15 @@ from math import comb, factorial
 
 import pytest
 from flint import fmpq, fmpq_mat
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from verify.constructions.matrix import matrix, search_nodes
 
 
 @given(st.lists(st.fractions(-20, 20, max_denominator=9).filter(bool), min_size=1, max_size=7, unique=True))
+@example([Fraction(1, 2), Fraction(1, 4)])
+@example([Fraction(2), Fraction(6), Fraction(7, 2)])
 def test_agrees_with_plain_linear_algebra(nodes):
     result = matrix(nodes=nodes, inverse=True)
     ell = len(nodes)
@@ -62,4 +64,4 @@ def test_large_parts_are_printed_on_request(cli):
 def test_text(cli, nodes):
     run = cli("matrix", "--nodes", nodes, "--inverse")
     assert run.code == 0
-    assert all(part in run.out for part in ("det M = -5/588", "-49/10", "109/49", "-294/5"))
+    assert all(part in run.out for part in ("det M = -5/588", "-49/15", "109/49", "-196/5"))

@@ -14,7 +14,7 @@ from verify.kernel.errors import InputError, LimitError
 from verify.rationals import Number, brief, integer
 
 MAX_SIZE = 30_000_000
-"""The bound on max(k, ℓ²/2) × ℓ × the digits of the lcm of the nodes' numerators, which governs the work."""
+"""The bound on max(k, ℓ²/25) × ℓ × the digits of the lcm of the nodes' numerators, which governs the work."""
 
 
 @dataclass(frozen=True)
@@ -84,12 +84,12 @@ def gap(
         raise InputError(
             f"C_{{1/t}} is a coverage function only for t ≥ 1, and a node is {brief(min(chosen))}"
         )
-    # Comparing g with b on small sets evaluates them at sizes that sum to about ℓ²/2.
-    sizes = max(k if k and m else 0, len(chosen) ** 2 // 2)
+    # Comparing g with b on small sets costs about as much as one evaluation at size ℓ²/25.
+    sizes = max(k if k and m else 0, len(chosen) ** 2 // 25)
     size = sizes * len(chosen) * len(str(_common_numerator(chosen)))
     if size > MAX_SIZE:
         raise LimitError(
-            f"gap is limited to max(k, ell²/2) × ell × (digits of the lcm of the nodes' numerators) ≤ "
+            f"gap is limited to max(k, ell²/25) × ell × (digits of the lcm of the nodes' numerators) ≤ "
             f"{MAX_SIZE:,}"
         )
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, count
-from math import prod
+from math import log10, prod
 from operator import truediv
 from typing import cast
 
@@ -13,10 +13,14 @@ from flint import fmpq, fmpq_mat, fmpz, fmpz_mat, fmpz_poly, nmod, nmod_poly
 from verify.kernel.errors import InputError, LimitError
 from verify.rationals import Number, brief, integer, rational
 
-MAX_ELL = 500
+MAX_ELL = 400
 # Bounds on ℓ² times the digits of the longest node, which governs the length of the answer's numbers.
-MAX_SIZE = 750_000
-MAX_SIZE_TO_INVERT = 200_000
+MAX_SIZE = 480_000
+MAX_SIZE_TO_INVERT = 150_000
+# Bounds on ℓ² (to invert, ℓ³) times the digits of the pivots' lcm, which governs the time of FLINT's solver.
+# Long nodes with unrelated differences reach these first.
+MAX_WORK = 10**9
+MAX_WORK_TO_INVERT = 4 * 10**9
 
 _PRIME = 2**61 - 1
 
@@ -47,13 +51,18 @@ def matrix(
     Lemma 3's inductive search. Raises InputError for bad parameters and LimitError for a job too large.
     """
     chosen = read_nodes(ell, nodes)
-    size = len(chosen) ** 2 * max(sum(map(str.isdigit, str(t))) for t in chosen)
-    job, limit = ("inverting", MAX_SIZE_TO_INVERT) if inverse else ("solving", MAX_SIZE)
-    if size > limit:
-        raise LimitError(
-            f"{job} M is limited to ell² × (digits of the longest node) ≤ {limit:,}, not {size:,}"
-        )
+    ell = len(chosen)
+    job = "inverting" if inverse else "solving"
+    longest = max(sum(map(str.isdigit, str(t))) for t in chosen)
+    if longest > (allowed := (MAX_SIZE_TO_INVERT if inverse else MAX_SIZE) // ell**2):
+        raise LimitError(f"at ell = {ell}, {job} M is limited to nodes of {allowed:,} digits")
     reduced = _Triangular(chosen)
+    allowed = MAX_WORK_TO_INVERT // ell**3 if inverse else MAX_WORK // ell**2
+    if any(common.bit_length() * log10(2) > allowed for common in accumulate(reduced.pivots(), fmpz.lcm)):
+        raise LimitError(
+            f"at ell = {ell}, {job} M is limited to a common denominator of {allowed:,} digits; "
+            "take shorter or fewer nodes"
+        )
     return Matrix(chosen, _determinant(chosen), reduced.solution(), reduced.inverse() if inverse else None)
 
 
@@ -132,6 +141,9 @@ class _Triangular:
             rows.append([fmpz(0)] * r + [entry // divisor for _, _, entry in columns])
             columns = [(a, b, entry // b * (b_r * a - a_r * b)) for a, b, entry in columns[1:]]
         self.triangle = fmpz_mat(rows)
+
+    def pivots(self) -> list[fmpz]:
+        return [self.triangle[r, r] for r in range(self.ell)]
 
     def solution(self) -> tuple[fmpq, ...]:
         """x* = D·T⁻¹·R·y. As y holds the rows' values at u = 0, only the last entry of R·y is not zero."""

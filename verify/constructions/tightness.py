@@ -19,8 +19,8 @@ from verify.kernel.errors import InputError, LimitError, VerifyError
 from verify.rationals import Number, brief, integer, rational
 
 MAX_TABULATED_K = 4
-MAX_K = 3000
-MAX_SIZE = 100_000
+MAX_K = 2000
+MAX_SIZE = 20_000
 """The bound on k × the digits of k and of the denominators of α and γ: the length of the values."""
 
 

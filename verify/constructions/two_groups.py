@@ -8,6 +8,7 @@ them has none or all of the mass. Those corners are sets themselves, so the valu
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 from flint import fmpq
@@ -27,11 +28,11 @@ class TwoGroups:
         return self._value(sum(k <= e < 2 * k for e in chosen), mass)
 
     def is_monotone(self) -> bool:
-        return min(self.slope) >= 0 and all(min(_gains(values)) >= 0 for values in self._corners())
+        return min(self.slope) >= 0 and all(min(_gains(values)) >= 0 for values in self._corners)
 
     def curvature(self) -> fmpq:
         """One minus the least ratio of an element's gain to its largest gain on a subset."""
-        light, heavy = map(_gains, self._corners())
+        light, heavy = map(_gains, self._corners)
         cases = [(light, light), (heavy, list(map(max, light, heavy)))]
         if any(self.masses):
             cases.append((list(self.slope), list(self.slope)))
@@ -41,7 +42,7 @@ class TwoGroups:
 
     def submodularity_ratio(self) -> fmpq:
         """The least ratio of the sum of single gains to the joint gain."""
-        light, heavy = self._corners()
+        light, heavy = self._corners
         return _least_ratio(
             pair
             for start, end in ((light, light), (light, heavy), (heavy, heavy))
@@ -68,6 +69,7 @@ class TwoGroups:
     def _value(self, alike: int, mass: fmpq) -> fmpq:
         return self.base[alike] + self.slope[alike] * mass
 
+    @cached_property
     def _corners(self) -> tuple[list[fmpq], list[fmpq]]:
         """The values, by m, with none of the first group and with all of it."""
         total = sum(self.masses, fmpq(0))

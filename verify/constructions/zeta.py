@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass
 
+from verify.progress import progress
 from verify.rationals import Number, integer
 from verify.routines import zeta as enumerator
+
+_QUICK = 10**7
+"""With fewer polynomials than this, loading the progress bar would be a large part of the work."""
 
 
 @dataclass(frozen=True)
@@ -35,8 +39,9 @@ def zeta(p: Number, ell: Number, z: Number | None = None) -> Zeta:
     """
     p, ell = integer(p, "p"), integer(ell, "ell")
     enumerator.check_parameters(p, ell)
+    levels = range(1, p + 1) if z is None else [integer(z, "z")]
     results = []
-    for level in range(1, p + 1) if z is None else [integer(z, "z")]:
+    for level in progress(levels, "zeta") if p**ell > _QUICK else levels:
         witness = enumerator.witness(p, ell, level)
         results.append(Level(level, enumerator.children(p, ell, level), witness is None, witness))
     return Zeta(p, ell, tuple(results))
