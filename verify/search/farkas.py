@@ -4,7 +4,9 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq
+
+from verify.search.elimination import solve_exactly
 
 _STRICTNESS = object()
 
@@ -17,22 +19,36 @@ class Row:
     relation: Literal[">", ">=", "=="]
 
 
-def absurd_combination(rows: Sequence[Row]) -> dict[int, fmpq] | None:
+def absurd_combination(rows: Sequence[Row], seconds: float = float("inf")) -> dict[int, fmpq] | None:
     """Weights by row, positive except on equations, under which the rows sum to 0 > 0 or to -1 >= 0."""
-    columns = [{**row.form, _STRICTNESS: fmpq(1)} if row.relation == ">" else row.form for row in rows]
-    columns.append({(): fmpq(1), _STRICTNESS: fmpq(1)})  # 1 > 0
     free = [row.relation == "==" for row in rows] + [False]
-    support = _float_support(columns, free)
-    weights = None if support is None else _solve([columns[j] for j in support])
-    if support is None or weights is None:
+    support = _float_support(_columns(rows), free, seconds)
+    if support is None:
         return None
-    found = {j: weight for j, weight in zip(support, weights, strict=True) if weight}
-    if any(weight < 0 and not free[j] for j, weight in found.items()):
-        return None
-    return {j: weight for j, weight in found.items() if j < len(rows)}
+    support = [j for j in support if j < len(rows)]
+    weights = exact_weights([rows[j] for j in support])
+    return None if weights is None else {support[j]: weight for j, weight in weights.items()}
 
 
-def _float_support(columns: Sequence[Mapping[Hashable, fmpq]], free: Sequence[bool]) -> list[int] | None:
+def exact_weights(rows: Sequence[Row]) -> dict[int, fmpq] | None:
+    """The absurd combination of rows that have only one, up to scale."""
+    equations: dict[Hashable, dict[int, fmpq]] = {}
+    for j, column in enumerate(_columns(rows)):
+        for key, value in column.items():
+            equations.setdefault(key, {})[j] = value
+    weights = solve_exactly([(form, fmpq(key is _STRICTNESS)) for key, form in equations.items()])
+    if weights is None or any(w < 0 and (j == len(rows) or rows[j].relation != "==") for j, w in weights.items()):
+        return None
+    return {j: weights[j] for j in sorted(weights) if j < len(rows)}
+
+
+def _columns(rows: Sequence[Row]) -> list[Mapping[Hashable, fmpq]]:
+    """The rows and 1 > 0, each with its share of strictness."""
+    columns = [{**row.form, _STRICTNESS: fmpq(1)} if row.relation == ">" else row.form for row in rows]
+    return [*columns, {(): fmpq(1), _STRICTNESS: fmpq(1)}]
+
+
+def _float_support(columns: Sequence[Mapping[Hashable, fmpq]], free: Sequence[bool], seconds: float) -> list[int] | None:
     import highspy
 
     keys: dict[Hashable, int] = {_STRICTNESS: 0}
@@ -52,22 +68,9 @@ def _float_support(columns: Sequence[Mapping[Hashable, fmpq]], free: Sequence[bo
     solver = highspy.Highs()
     solver.setOptionValue("output_flag", False)
     solver.setOptionValue("threads", 1)
+    solver.setOptionValue("time_limit", seconds)
     solver.passModel(lp)
     solver.run()
     if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return None
     return [j for j, value in enumerate(solver.getSolution().col_value) if abs(value) > 1e-12]
-
-
-def _solve(columns: Sequence[Mapping[Hashable, fmpq]]) -> list[fmpq] | None:
-    """Weights under which the columns sum to one unit of strictness and nothing else."""
-    keys = list(dict.fromkeys([_STRICTNESS, *(key for column in columns for key in column)]))
-    entries = [[column.get(key, 0) for column in columns] + [int(key is _STRICTNESS)] for key in keys]
-    reduced, rank = fmpq_mat(entries).rref()
-    weights = [fmpq(0)] * len(columns)
-    for row in reduced.tolist()[:rank]:
-        pivot = next(j for j, value in enumerate(row) if value)
-        if pivot == len(columns):
-            return None
-        weights[pivot] = row[-1]
-    return weights

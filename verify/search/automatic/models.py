@@ -1,0 +1,142 @@
+"""Values that satisfy a formula. A branch proposes them, and the exact evaluator has the last word."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from flint import fmpq
+
+from verify.claimfiles.printing import to_text
+from verify.kernel import polynomials as poly
+from verify.kernel.claims import Claim
+from verify.kernel.errors import Undecided, Undefined
+from verify.kernel.evaluate import Evaluator
+from verify.kernel.normalize import Normalizer
+from verify.kernel.notation import FALSE, ZERO, less, not_, spine
+from verify.kernel.obligations import Terms, read_values
+from verify.kernel.terms import Term, listing, make, num, replace
+from verify.kernel.types import INT, SET
+from verify.search.automatic.facts import Fact, derived
+from verify.search.automatic.points import Point, is_homogeneous, small_points, whole_multiple
+from verify.search.automatic.tableau import Tableau
+from verify.search.automatic.values import Assignment, decided, numbers, value_text
+
+Texts = dict[str, str]
+
+
+class Explorer(Tableau):
+    """A search that looks at the open branches. Its refutations only steer it, and are never written."""
+
+    degrees: tuple[int, ...] = (1,)
+
+    def stuck(self, reason: str) -> Fact:
+        return derived(FALSE, self.suppositions, lambda _: None)
+
+    def must_fix(self, integer: Term) -> bool:
+        return self.support(self.normal(make("eq", integer, self.nearest(integer)))) is None
+
+    def unbounded(self, term: Term) -> Fact:
+        if term.type == INT:
+            return self.guess(term, self.nearest(term))
+        if term.type != SET or self.guesses:
+            return self.stuck("")
+        mentioned = [f.args[0] for f in self.known if f.op == "in" and f.args[1] is term and f.args[0].literal]
+        members = list(dict.fromkeys([*map(num, range(3)), *mentioned]))
+        inside = self.normal(make("subset", term, listing("set", members)))
+        if self.is_denied(inside):
+            return self.stuck("")
+        self.add(derived(inside, self.suppositions, lambda _: None))
+        return self.refute()
+
+    def explore(self, formula: Term) -> None:
+        self.add(Fact(self.normal(formula)))
+        self.refute()
+
+    def assignment(self, point: Point) -> Assignment:
+        return numbers(whole_multiple(point) if is_homogeneous(self.relaxation) else point) | decided(self)
+
+
+class _Found(Exception):
+    def __init__(self, texts: Texts) -> None:
+        self.texts = texts
+
+
+class _Finder(Explorer):
+    def __init__(self, accept: Callable[[Assignment], None], nonzero: list[Term]) -> None:
+        super().__init__(Normalizer(unroll=True))
+        self.accept, self.nonzero = accept, nonzero
+
+    def leaf(self) -> Fact:
+        for function in self.nonzero:
+            cases = self._ways_to_be_nonzero(function)
+            if cases and not any(case in self.known for case in cases):
+                for case in cases:
+                    self.case(case)
+                return self.stuck("")
+        if len(self.relaxation.stack) == 1:
+            self.accept(decided(self))
+        else:
+            for point in small_points(self.relaxation):
+                self.accept(self.assignment(point))
+        return self.stuck("")
+
+    def _ways_to_be_nonzero(self, function: Term) -> list[Term]:
+        """The sum of its values is positive, or an irregular combination of them is not zero."""
+        monomials = dict.fromkeys(m for rows in self.relaxation.stack for m in rows.block.monomials)
+        calls = [m for m in monomials if len(m) == 1 and spine(m[0])[0] is function and len(m[0].free) == 1]
+        if not calls:
+            return []
+        plain = poly.to_term({m: fmpq(1) for m in calls})
+        irregular = poly.to_term({m: fmpq(1 + int.from_bytes(m[0].order()) % 97) for m in calls})
+        return [self.normal(f) for f in (less(ZERO, plain), less(ZERO, irregular), less(irregular, ZERO))]
+
+
+def satisfies(claim: Claim, formula: Term, texts: Texts) -> bool:
+    """Raises Undecided where evaluation cannot tell."""
+    return bool(Evaluator()(replace(formula, read_values(claim, texts))))
+
+
+def texts_of(claim: Claim, fixed: Terms, assignment: Assignment, given: Texts | None = None) -> Texts:
+    """A value for each parameter, after those that are given as text."""
+    texts = dict(given or {})
+    for name, parameter in claim.parameters.items():
+        if name not in texts and parameter is not claim.best:
+            texts[name] = to_text(fixed[parameter]) if parameter in fixed else value_text(parameter, assignment)
+    return texts
+
+
+def find_model(claim: Claim, formula: Term, fixed: Terms, given: Texts | None = None, nonzero: bool = False) -> Texts | None:
+    """Values of all the parameters that extend `fixed` and satisfy a formula. `given` spells some of `fixed`.
+
+    Raises Undefined if the values that a branch proposes meet an undefined one.
+    """
+    rest = replace(formula, fixed)
+    if not rest.free:
+        try:
+            return texts_of(claim, fixed, {}, given) if Evaluator()(rest) else None
+        except Undefined:
+            raise
+        except Undecided:
+            pass
+
+    def accept(assignment: Assignment) -> None:
+        texts = texts_of(claim, fixed, assignment, given)
+        try:
+            if satisfies(claim, formula, texts):
+                raise _Found(texts)
+        except Undefined as error:
+            undefined.append(error)
+        except Undecided:  # an assumption over a whole type; a deduction may still show it
+            if rest.free:
+                unproved.append(texts)
+
+    undefined: list[Undefined] = []
+    unproved: list[Texts] = []
+    functions = [p for p in claim.parameters.values() if p in rest.free and p.type[0] == "Fn"]
+    try:
+        with suppress(Undecided):
+            _Finder(accept, functions if nonzero else []).explore(rest)
+    except _Found as found:
+        return found.texts
+    if undefined:
+        raise undefined[0]
+    return None

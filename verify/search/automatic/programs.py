@@ -1,0 +1,75 @@
+"""Homogeneous linear programs, solved by HiGHS in floats. Its answers are proposals only.
+
+Column 0 stands for the constant 1 and is kept positive by a strict row, so that a system is feasible
+exactly when some point has every strict row at 1 or more.
+"""
+
+from dataclasses import dataclass
+
+import highspy
+import numpy as np
+
+from verify.kernel.errors import Undecided
+from verify.search.automatic.blocks import Floats, Integers, Matrix, from_entries
+from verify.search.automatic.clock import seconds_left
+
+INFINITY = highspy.kHighsInf
+Status = highspy.HighsModelStatus
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A point that satisfies the rows, or else the rows of an absurd combination."""
+
+    point: Floats | None
+    support: Integers
+
+
+def new_solver(**options: object) -> highspy.Highs:
+    solver = highspy.Highs()
+    for name, value in ({"output_flag": False, "threads": 1} | options).items():
+        solver.setOptionValue(name, value)
+    return solver
+
+
+def add_rows(solver: highspy.Highs, matrix: Matrix, lower: Floats, upper: Floats | None = None) -> None:
+    upper = np.full(len(matrix), INFINITY) if upper is None else upper
+    solver.addRows(len(matrix), lower, upper, len(matrix.values), matrix.starts[:-1], matrix.columns, matrix.values)
+
+
+def run(solver: highspy.Highs) -> highspy.HighsModelStatus:
+    solver.setOptionValue("time_limit", solver.getRunTime() + seconds_left())
+    solver.run()
+    seconds_left()
+    return solver.getModelStatus()
+
+
+class Margin:
+    """Maximise the least strict row, up to 1. Rows come and go, and each solve starts from the last."""
+
+    def __init__(self, **options: object) -> None:
+        self.solver = new_solver(**options)
+        self.solver.addCol(-1.0, -INFINITY, 1.0, 0, [], [])  # the margin; the columns follow it
+        self.height, self.width = 0, 0
+
+    def add(self, matrix: Matrix, width: int) -> None:
+        self.solver.addVars(new := width - self.width, np.full(new, -INFINITY), np.full(new, INFINITY))
+        strict = np.flatnonzero(matrix.strict)
+        columns = np.append(matrix.columns + 1, np.zeros_like(strict))
+        values = np.append(matrix.values, np.full(len(strict), -1.0))
+        add_rows(self.solver, from_entries(np.append(matrix.owners, strict), columns, values, matrix.strict), np.zeros(len(matrix)))
+        self.height, self.width = self.height + len(matrix), width
+
+    def switch(self, rows: Integers, on: bool) -> None:
+        lower = np.full(len(rows), 0.0 if on else -INFINITY)
+        self.solver.changeRowsBounds(len(rows), rows, lower, np.full(len(rows), INFINITY))
+
+    def solve(self) -> Outcome:
+        if run(self.solver) != Status.kOptimal:
+            self.solver.clearSolver()
+            if run(self.solver) != Status.kOptimal:
+                raise Undecided("the linear solver failed; the claim's numbers may differ too much in size")
+        solution = self.solver.getSolution()
+        if self.solver.getObjectiveValue() < -0.5:
+            return Outcome(np.array(solution.col_value[1:]), np.zeros(0, np.int64))
+        return Outcome(None, np.flatnonzero(np.abs(solution.row_dual) > 1e-12))

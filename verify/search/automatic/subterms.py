@@ -1,0 +1,84 @@
+"""Questions about the parts of a normal formula."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain
+
+from verify.kernel.notation import lam
+from verify.kernel.terms import Term, make, var
+from verify.kernel.types import INT
+
+
+@cache
+def is_unknown(term: Term) -> bool:
+    """Whether a term involves a parameter or a witness."""
+    return any(leaf.op != "var" for leaf in term.free)
+
+
+def is_inequality(formula: Term) -> bool:
+    return (formula.args[0] if formula.op == "not" else formula).op == "le"
+
+
+def walk(term: Term) -> Iterator[Term]:
+    """Each subterm once, parents first."""
+    seen, pending = set(), [term]
+    while pending:
+        if (node := pending.pop()) not in seen:
+            seen.add(node)
+            yield node
+            pending += reversed(node.args)
+
+
+@cache
+def contains(term: Term, part: Term) -> bool:
+    """Whether a term without bound variables occurs in another."""
+    if term is part:
+        return True
+    return term.depth > part.depth and part.free <= term.free and any(contains(a, part) for a in term.args)
+
+
+@cache
+def abstraction(term: Term, part: Term) -> Term:
+    """The function that puts its argument in place of `part`."""
+
+    @cache
+    def visit(node: Term, depth: int) -> Term:
+        if node is part:
+            return var(depth, part.type)
+        if not contains(node, part):
+            return node
+        return make(node.op, *[visit(arg, depth + (node.op == "lam")) for arg in node.args], data=node.data)
+
+    return lam(part.type, visit(term, 0))
+
+
+@cache
+def obstacles(term: Term, linear: bool = False) -> tuple[Term, ...]:
+    """The innermost unknown sets and integers that must get values before a formula is linear."""
+    if not is_unknown(term):
+        return ()
+    if term.op == "le" or (linear and term.op == "add"):
+        return _merged(obstacles(arg, True) for arg in term.args)
+    if term.op == "mul":
+        alone = linear and sum(arg.op != "num" for arg in term.args) == 1
+        return _merged(obstacles(arg, alone) for arg in term.args)
+    if term.op == "ite" and linear:
+        return _merged(obstacles(arg, True) for arg in term.args)
+    inspects = term.op in ("index", "length") and not term.args[0].args  # an unknown sequence, entry by entry
+    inner = _merged(obstacles(arg) for arg in term.args[inspects:])
+    if term.op in ("all", "max") and inner == term.args[1:] and inner and inner[0].op in ("filter", "image"):
+        return ()  # such a domain is looped over as it stands
+    discrete = term.type[0] == "Set" or (term.type == INT and not linear)
+    return inner or ((term,) if discrete and not term.loose else ())
+
+
+def _merged(groups: Iterator[tuple[Term, ...]]) -> tuple[Term, ...]:
+    return tuple(dict.fromkeys(chain.from_iterable(groups)))
+
+
+def natural_order(value: Term) -> tuple[object, ...]:
+    """A key that sorts literals as a reader would: small before large."""
+    if value.op == "num":
+        return (value.data,)
+    members = list(map(natural_order, value.args))
+    return len(members), sorted(members) if value.op == "set" else members
