@@ -31,7 +31,9 @@ def ground_evidence(entry: Entry, obligation: Term) -> Evidence:
     try:
         return deduce(entry, obligation)
     except OpenBranch as error:
-        raise OpenBranch(str(error) or "grounding the claim leaves a case that may be a counterexample") from None
+        raise OpenBranch(
+            str(error) or "grounding the claim leaves a case that may be a counterexample"
+        ) from None
 
 
 def _meet(entry: Entry, name: str, obligation: Term) -> Evidence:
@@ -93,4 +95,6 @@ def _with_best_constant(entry: Entry, domains: Mapping[str, str], header: dict[s
     try:
         return certify(entry, meet, **header)
     except OpenBranch:
-        raise Undecided("no constant works: the claim fails where the side that it multiplies is not positive") from None
+        raise Undecided(
+            "no constant works: the claim fails where the side that it multiplies is not positive"
+        ) from None

@@ -43,7 +43,12 @@ class _Minimizer(Explorer):
 
     def __init__(self, case: Terms, top: Term, bottom: Term, record: Extreme | None) -> None:
         super().__init__(Normalizer(unroll=True))
-        self.chosen, self.top, self.bottom, self.record = case, poly.from_term(top), poly.from_term(bottom), record
+        self.chosen, self.top, self.bottom, self.record = (
+            case,
+            poly.from_term(top),
+            poly.from_term(bottom),
+            record,
+        )
         self.relaxation.stack.append(Rows(None, single({(): fmpq(1)}, True)))
         self._demand_improvement()
 
@@ -51,11 +56,15 @@ class _Minimizer(Explorer):
         if self.record is not None:
             ratio = poly.to_term(poly.scaled(self.bottom, self.record.ratio))
             formula = self.normal(less(poly.to_term(self.top), ratio))
-            self.relaxation.exchange(1, Rows(None, single(*rules.inequality(formula)), lambda _: (formula, Fact(formula))))
+            self.relaxation.exchange(
+                1, Rows(None, single(*rules.inequality(formula)), lambda _: (formula, Fact(formula)))
+            )
 
     def guess(self, term: Term, value: Term, substitute: bool = True) -> Fact:
         if substitute:
-            raise Undecided("a best constant needs finite ranges and a linear claim; fix the other parameters with --set")
+            raise Undecided(
+                "a best constant needs finite ranges and a linear claim; fix the other parameters with --set"
+            )
         return super().guess(term, value, substitute)
 
     def leaf(self) -> Fact:
@@ -128,7 +137,10 @@ def approach(entry: Entry, ranges: Mapping[str, str], found: Extreme, builder: B
     ]
     parameters = [p for p in claim.parameters.values() if p is not claim.best]
     order = [*domains, *(p for p in parameters if p not in domains)]
-    values = [ends[1][p] if p in found.case or p in found.decided else _blend(p, [end[p] for end in ends], weights) for p in order]
+    values = [
+        ends[1][p] if p in found.case or p in found.decided else _blend(p, [end[p] for end in ends], weights)
+        for p in order
+    ]
     universal = builder.normal(replace(closure(claim.body, domains, parameters), {claim.best: better}))
     clause = builder.normal(rules.instantiate(universal, *values))
     return derived(clause, [], lambda builder: builder.instantiate(universal, *values))
@@ -139,7 +151,9 @@ def _blend(parameter: Term, ends: list[Term], weights: tuple[Term, Term]) -> Ter
     if result != REAL:
         return ends[1]
     arguments = [symbol("x", type_) for type_ in wanted]
-    body = make("add", *[make("mul", w, apply(end, *arguments)) for w, end in zip(weights, ends, strict=True)])
+    body = make(
+        "add", *[make("mul", w, apply(end, *arguments)) for w, end in zip(weights, ends, strict=True)]
+    )
     for argument in reversed(arguments):
         body = bind(argument, body)
     return body

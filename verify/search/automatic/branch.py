@@ -171,7 +171,9 @@ class Branch:
                 self._queue.append(part)
 
     def _last_option(self, clause: Clause, option: Term) -> Fact:
-        denials = [fact for other in clause.alternatives if other is not option for fact in self.denial(other)]
+        denials = [
+            fact for other in clause.alternatives if other is not option for fact in self.denial(other)
+        ]
         return by_rule(option, [clause.fact, *denials], lambda _: clause.formula)
 
     def pin(self, term: Term, value: Term, equation: Term, facts: list[Fact]) -> None:
@@ -210,6 +212,14 @@ class Branch:
             self.clauses.append(clause_of(formula, fact))
         elif formula.op == "not" and inner.op == "all":
             self._failed_universal(inner, fact)
+        elif formula.op == "in":
+            for universal in list(self.waiting):
+                self._match(universal, formula)
+
+    def _match(self, universal: Term, membership: Term) -> None:
+        """Instantiate a universal over an unknown set at a known member."""
+        if universal.args[1:] == membership.args[1:] and universal not in self.retired:
+            self.add(instantiated(self.normal, universal, self.known[universal], membership.args[0]))
 
     def _explain_atoms(self, block: Block) -> None:
         for monomial in block.monomials:
@@ -232,6 +242,8 @@ class Branch:
         members = self.candidates(formula.args[1]) if len(formula.args) == 2 else None
         if members is None:
             self.waiting[formula] = fact
+            for membership in [f for f in self.active if f.op == "in" and f not in self.retired]:
+                self._match(formula, membership)
             return False
         self.retired[formula] = None
         for member in members:

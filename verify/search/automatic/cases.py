@@ -12,7 +12,9 @@ from verify.kernel.types import INT
 from verify.search.automatic.subterms import natural_order, walk
 
 
-def each_case(domains: Terms, given: Terms, worthwhile: Callable[[Terms], bool] = lambda _: True) -> Iterator[Terms]:
+def each_case(
+    domains: Terms, given: Terms, worthwhile: Callable[[Terms], bool] = lambda _: True
+) -> Iterator[Terms]:
     """The given values with each choice for the other ranged parameters, small values first.
 
     A partial choice that is not `worthwhile` is not extended.

@@ -53,7 +53,9 @@ def clash(formula: Term, premises: Iterable[Fact]) -> Fact:
     return derived(FALSE, premises, lambda builder: builder.clash(formula))
 
 
-def absurdity(premises: Iterable[Fact], products: Sequence[Product], equations: Sequence[Equation] = ()) -> Fact:
+def absurdity(
+    premises: Iterable[Fact], products: Sequence[Product], equations: Sequence[Equation] = ()
+) -> Fact:
     return by_rule(FALSE, premises, lambda builder: builder.arith(products, equations))
 
 

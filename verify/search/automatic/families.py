@@ -70,7 +70,9 @@ def _literal(code: int, type_: Type) -> Term:
 def _by_evaluator(term: Term, cases: _Cases) -> tuple[list[Any], Integers]:
     """A term's values, evaluated once for each choice of its own variables, and which each case takes."""
     leaves = sorted(term.free, key=lambda leaf: leaf.data[0])
-    keys = np.stack([np.zeros_like(cases.origin), *(cases.variables[leaf.data[0]] for leaf in leaves)], axis=1)
+    keys = np.stack(
+        [np.zeros_like(cases.origin), *(cases.variables[leaf.data[0]] for leaf in leaves)], axis=1
+    )
     choices, which = np.unique(keys, axis=0, return_inverse=True) if leaves else (keys[:1], keys[:, 0])
     evaluate, environment, values = Evaluator(), [None] * term.loose, []
     for choice in choices.tolist():
@@ -163,7 +165,9 @@ class _Entries:
                     scaled = np.array([self._small(value * common) for value in values], np.float64)
                     numerators, below = numerators * scaled[which], below * common
             fixed = tuple(atom for atom in monomial if not atom.loose)
-            self._add_unknowns(fixed, [a for a in monomial if a.loose and is_unknown(a)], cases, numerators, below)
+            self._add_unknowns(
+                fixed, [a for a in monomial if a.loose and is_unknown(a)], cases, numerators, below
+            )
 
     def _add_unknowns(
         self, fixed: poly.Monomial, varying: list[Term], cases: _Cases, weights: Any, denominator: int

@@ -6,13 +6,14 @@ from itertools import takewhile
 
 from verify.claimfiles.loading import Entry
 from verify.kernel.claims import Claim
+from verify.kernel.definedness import defined
 from verify.kernel.errors import Undecided, Undefined
 from verify.kernel.notation import and_, not_
 from verify.kernel.obligations import Terms, closure, read_range, read_values
 from verify.kernel.terms import Term, make, replace
 from verify.kernel.types import INT, REAL, SET, fits
 from verify.search.automatic.cases import each_case, growing_sizes, size_parameters
-from verify.search.automatic.models import Texts, find_model
+from verify.search.automatic.models import Texts, find_model, satisfies
 from verify.search.automatic.values import argument_names, signature
 from verify.search.certify import evaluates_true
 
@@ -81,7 +82,9 @@ def instance(entry: Entry, ranges: Mapping[str, str]) -> Texts | None:
                 except Undefined as error:
                     undefined, found = error, None
                 if found is not None:
-                    return found if given else {name: found[name] for name in claim.parameters if name in found}
+                    return (
+                        found if given else {name: found[name] for name in claim.parameters if name in found}
+                    )
     if undefined is not None:
         raise undefined
     return None
@@ -104,4 +107,10 @@ def counterexample(entry: Entry, ranges: Mapping[str, str], sizes: Terms) -> Tex
     for case in each_case(domains, sizes, may_fail):
         if (found := find_model(claim, formula, case)) is not None:
             return found
+        if (found := find_model(claim, not_(defined(claim.body)), case)) is not None:
+            try:
+                satisfies(claim, claim.body, found)
+            except Undefined as error:
+                where = ", ".join(f"{name} = {text}" for name, text in found.items())
+                raise Undefined(f"{error}, for example at {where:.300}") from None
     return None

@@ -77,6 +77,8 @@ def _enclose(branch: Branch, constant: Term) -> None:
     never = branch.normal(for_all(x, not_(described)))
     exists = by_rule(not_(never), [], lambda builder: builder.instantiate(never, constant))
     name = rules.witness(never)
-    named = by_rule(branch.normal(not_(apply(never.args[0], name))), [exists], lambda b: b.on("obtain", never))
+    named = by_rule(
+        branch.normal(not_(apply(never.args[0], name))), [exists], lambda b: b.on("obtain", never)
+    )
     branch.add(named)
     branch.pin(constant, name, branch.normal(make("eq", constant, name)), [named])

@@ -35,14 +35,19 @@ class Explorer(Tableau):
         return self.support(self.normal(make("eq", integer, self.nearest(integer)))) is None
 
     def unbounded(self, term: Term) -> Fact:
+        if term.type[0] == "Seq":
+            open_ = [component for component in self.components(term) if component not in self.pins]
+            return self.unbounded(open_[0]) if open_ else self.stuck("")
         if term.type == INT:
             return self.guess(term, self.nearest(term))
-        if term.type != SET or self.guesses:
+        if term.type != SET:
             return self.stuck("")
-        mentioned = [f.args[0] for f in self.known if f.op == "in" and f.args[1] is term and f.args[0].literal]
+        mentioned = [
+            f.args[0] for f in self.known if f.op == "in" and f.args[1] is term and f.args[0].literal
+        ]
         members = list(dict.fromkeys([*map(num, range(3)), *mentioned]))
         inside = self.normal(make("subset", term, listing("set", members)))
-        if self.is_denied(inside):
+        if self.is_denied(inside) or self.support(inside) is not None:
             return self.stuck("")
         self.add(derived(inside, self.suppositions, lambda _: None))
         return self.refute()
@@ -100,11 +105,15 @@ def texts_of(claim: Claim, fixed: Terms, assignment: Assignment, given: Texts | 
     texts = dict(given or {})
     for name, parameter in claim.parameters.items():
         if name not in texts and parameter is not claim.best:
-            texts[name] = to_text(fixed[parameter]) if parameter in fixed else value_text(parameter, assignment)
+            texts[name] = (
+                to_text(fixed[parameter]) if parameter in fixed else value_text(parameter, assignment)
+            )
     return texts
 
 
-def find_model(claim: Claim, formula: Term, fixed: Terms, given: Texts | None = None, nonzero: bool = False) -> Texts | None:
+def find_model(
+    claim: Claim, formula: Term, fixed: Terms, given: Texts | None = None, nonzero: bool = False
+) -> Texts | None:
     """Values of all the parameters that extend `fixed` and satisfy a formula. `given` spells some of `fixed`.
 
     Raises Undefined if the values that a branch proposes meet an undefined one.

@@ -31,8 +31,13 @@ def _smallest(matrix: Matrix, width: int, integral: bool) -> highspy.Highs | Non
     solver.changeColsCost(2 * width, everything, costs)
     if integral:
         solver.changeColsIntegrality(2 * width, everything, np.ones(2 * width, np.uint8))
-    columns, values = np.append(matrix.columns, matrix.columns + width), np.append(matrix.values, -matrix.values)
-    add_rows(solver, from_entries(np.tile(matrix.owners, 2), columns, values, matrix.strict), matrix.strict * 1.0)
+    columns, values = (
+        np.append(matrix.columns, matrix.columns + width),
+        np.append(matrix.values, -matrix.values),
+    )
+    add_rows(
+        solver, from_entries(np.tile(matrix.owners, 2), columns, values, matrix.strict), matrix.strict * 1.0
+    )
     run(solver)
     return solver if solver.getInfo().primal_solution_status == 2 else None
 
@@ -62,7 +67,9 @@ def small_points(relaxation: Relaxation) -> Iterator[Point]:
     equations = []
     for rows, i in relaxation.locate(tight):
         form, span = rows.block.polynomial(i), rows.block.matrix
-        scale = max(map(abs, form.values())) / fmpq(*float(np.abs(span.values[span.starts[i] : span.starts[i + 1]]).max()).as_integer_ratio())
+        scale = max(map(abs, form.values())) / fmpq(
+            *float(np.abs(span.values[span.starts[i] : span.starts[i + 1]]).max()).as_integer_ratio()
+        )
         equations.append((form, scale * int(span.strict[i])))
     if (point := solve_for(equations, free)) is not None and point.get((), 0) > 0:
         yield point
@@ -71,7 +78,9 @@ def small_points(relaxation: Relaxation) -> Iterator[Point]:
 def solve_for(equations: list[tuple[Polynomial, fmpq]], unknowns: dict[Monomial, None]) -> Point | None:
     """A solution in which every other monomial is zero."""
     numbers = {monomial: j for j, monomial in enumerate(unknowns)}
-    solution = solve_exactly([({numbers[m]: c for m, c in p.items() if m in numbers}, side) for p, side in equations])
+    solution = solve_exactly(
+        [({numbers[m]: c for m, c in p.items() if m in numbers}, side) for p, side in equations]
+    )
     return None if solution is None else {m: solution.get(j, fmpq(0)) for m, j in numbers.items()}
 
 
@@ -95,7 +104,10 @@ def least_ratio(relaxation: Relaxation, top: Polynomial, bottom: Polynomial) -> 
 def whole_multiple(point: Point) -> Point:
     """The same point with the constant at 1 and the rest scaled to coprime integers."""
     values = [value for monomial, value in point.items() if monomial]
-    common = fmpq(reduce(fmpz.lcm, [v.q for v in values], fmpz(1)), reduce(fmpz.gcd, [v.p for v in values], fmpz(0)) or 1)
+    common = fmpq(
+        reduce(fmpz.lcm, [v.q for v in values], fmpz(1)),
+        reduce(fmpz.gcd, [v.p for v in values], fmpz(0)) or 1,
+    )
     return {monomial: value * common for monomial, value in point.items()} | {(): fmpq(1)}
 
 

@@ -21,7 +21,9 @@ Place = tuple[Rows, int]
 
 
 def live_rows(branch: Branch) -> list[Rows]:
-    return [r for r in branch.relaxation.stack if r.source in branch.active and r.source not in branch.retired]
+    return [
+        r for r in branch.relaxation.stack if r.source in branch.active and r.source not in branch.retired
+    ]
 
 
 def scalars(branch: Branch) -> list[Term]:
@@ -60,13 +62,22 @@ def refute_by_products(branch: Branch, degree: int) -> Fact | None:
     """Multiply each row by up to `degree` of the inequalities that speak of the scalars alone."""
     places = [(rows, i) for rows in live_rows(branch) for i in range(len(rows.block.matrix))]
     plain = [Row(r.block.polynomial(i), ">" if r.block.matrix.strict[i] else ">=") for r, i in places]  # type: ignore[arg-type]
-    factors = {atom for rows, _ in places for m in rows.block.monomials if len(m) > 1 for atom in m if not atom.args or atom.op == "ite"}
+    factors = {
+        atom
+        for rows, _ in places
+        for m in rows.block.monomials
+        if len(m) > 1
+        for atom in m
+        if not atom.args or atom.op == "ite"
+    }
     factors.update(scalars(branch))
     bounds = [j for j, (r, _) in enumerate(places) if all(a in factors for m in r.block.monomials for a in m)]
     if comb(len(bounds) + degree, degree) * len(places) > _MOST_PRODUCTS:
         return None
     choices = [c for d in range(degree + 1) for c in combinations_with_replacement(bounds, d)]
-    products = list(dict.fromkeys(tuple(sorted((j, *choice))) for choice in choices for j in range(len(places))))
+    products = list(
+        dict.fromkeys(tuple(sorted((j, *choice))) for choice in choices for j in range(len(places)))
+    )
     spend(len(products))
     rows = [_product([plain[j] for j in product]) for product in products]
     equations = [(m, j, k) for j, k in _equations(plain) for m in _rewrites(rows, plain[j].form)]  # type: ignore[arg-type]
@@ -84,15 +95,24 @@ def _multiple(monomial: poly.Monomial, equation: Row) -> Row:
 
 def _equations(rows: list[Row]) -> list[tuple[int, int]]:
     """The pairs of rows that together state an equation about a quotient or a root."""
-    special = [j for j, row in enumerate(rows) if row.relation == ">=" and any(len(m) > 1 and any(a.op in ("inv", "sqrt") for a in m) for m in row.form)]  # type: ignore[attr-defined,arg-type]
-    return [(j, k) for j in special for k in special if j < k and rows[j].form == poly.scaled(rows[k].form, -1)]  # type: ignore[arg-type]
+    special = [
+        j
+        for j, row in enumerate(rows)
+        if row.relation == ">="
+        and any(len(m) > 1 and any(a.op in ("inv", "sqrt") for a in m) for m in row.form)
+    ]  # type: ignore[attr-defined,arg-type]
+    return [
+        (j, k) for j in special for k in special if j < k and rows[j].form == poly.scaled(rows[k].form, -1)
+    ]  # type: ignore[arg-type]
 
 
 def _justified(
     places: list[Place], products: list[tuple[int, ...]], equations: list[tuple[poly.Monomial, int, int]]
 ) -> Fact | None:
     """The weights are found again for the rows as the kernel scales them."""
-    needed = dict.fromkeys([j for product in products for j in product] + [j for e in equations for j in e[1:]])
+    needed = dict.fromkeys(
+        [j for product in products for j in product] + [j for e in equations for j in e[1:]]
+    )
     found = {j: justify(places[j][1]) for j in needed if (justify := places[j][0].justify)}
     rows = [_product([row_of(found[j][0]) for j in product]) for product in products]
     weights = exact_weights(rows + [_multiple(m, row_of(found[j][0])) for m, j, _ in equations])
@@ -103,5 +123,7 @@ def _justified(
         for index, (m, j, _) in enumerate(equations, len(products))
         if (weight := weights.get(index))
     ]
-    terms = [(weights[i], [found[j][0] for j in product]) for i, product in enumerate(products) if i in weights]
+    terms = [
+        (weights[i], [found[j][0] for j in product]) for i, product in enumerate(products) if i in weights
+    ]
     return absurdity([fact for _, fact in found.values()], terms, multiples)

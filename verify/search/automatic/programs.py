@@ -34,7 +34,9 @@ def new_solver(**options: object) -> highspy.Highs:
 
 def add_rows(solver: highspy.Highs, matrix: Matrix, lower: Floats, upper: Floats | None = None) -> None:
     upper = np.full(len(matrix), INFINITY) if upper is None else upper
-    solver.addRows(len(matrix), lower, upper, len(matrix.values), matrix.starts[:-1], matrix.columns, matrix.values)
+    solver.addRows(
+        len(matrix), lower, upper, len(matrix.values), matrix.starts[:-1], matrix.columns, matrix.values
+    )
 
 
 def run(solver: highspy.Highs) -> highspy.HighsModelStatus:
@@ -57,7 +59,11 @@ class Margin:
         strict = np.flatnonzero(matrix.strict)
         columns = np.append(matrix.columns + 1, np.zeros_like(strict))
         values = np.append(matrix.values, np.full(len(strict), -1.0))
-        add_rows(self.solver, from_entries(np.append(matrix.owners, strict), columns, values, matrix.strict), np.zeros(len(matrix)))
+        add_rows(
+            self.solver,
+            from_entries(np.append(matrix.owners, strict), columns, values, matrix.strict),
+            np.zeros(len(matrix)),
+        )
         self.height, self.width = self.height + len(matrix), width
 
     def switch(self, rows: Integers, on: bool) -> None:

@@ -55,7 +55,9 @@ class Relaxation:
     def matrix(self, block: Block) -> Matrix:
         if block not in self._matrices:
             numbers = [self.columns.setdefault(monomial, len(self.columns)) for monomial in block.monomials]
-            self._matrices[block] = replace(block.matrix, columns=np.array(numbers, np.int64)[block.matrix.columns])
+            self._matrices[block] = replace(
+                block.matrix, columns=np.array(numbers, np.int64)[block.matrix.columns]
+            )
         return self._matrices[block]
 
     def whole(self) -> Matrix:
@@ -68,7 +70,9 @@ class Relaxation:
         """Where rows of the whole matrix come from."""
         firsts = np.cumsum([0, *(len(rows.block.matrix) for rows in self.stack)])
         places = np.searchsorted(firsts, numbers, side="right") - 1
-        return [(self.stack[place], int(row - firsts[place])) for place, row in zip(places, numbers, strict=True)]
+        return [
+            (self.stack[place], int(row - firsts[place])) for place, row in zip(places, numbers, strict=True)
+        ]
 
     def value(self, polynomial: Polynomial) -> float:
         """At the last solution, where a monomial that no row mentions is zero."""
@@ -141,7 +145,11 @@ class Relaxation:
 
 
 def _approximately(value: fmpq) -> float:
-    return float(max(min(value, fmpq(10) ** 100), -(fmpq(10) ** 100))) if value.height_bits() > 300 else float(value)
+    return (
+        float(max(min(value, fmpq(10) ** 100), -(fmpq(10) ** 100)))
+        if value.height_bits() > 300
+        else float(value)
+    )
 
 
 def row_of(inequality: Term) -> Row:
@@ -157,4 +165,6 @@ def combine(inequalities: list[tuple[Term, Fact]]) -> Fact | None:
     weights = exact_weights([row_of(formula) for formula, _ in inequalities])
     if weights is None:
         return None
-    return absurdity([inequalities[j][1] for j in weights], [(w, [inequalities[j][0]]) for j, w in weights.items()])
+    return absurdity(
+        [inequalities[j][1] for j in weights], [(w, [inequalities[j][0]]) for j, w in weights.items()]
+    )

@@ -6,7 +6,7 @@ from itertools import chain
 
 from verify.kernel.notation import lam
 from verify.kernel.terms import Term, make, var
-from verify.kernel.types import INT
+from verify.kernel.types import INT, Type
 
 
 @cache
@@ -64,12 +64,21 @@ def obstacles(term: Term, linear: bool = False) -> tuple[Term, ...]:
         return _merged(obstacles(arg, alone) for arg in term.args)
     if term.op == "ite" and linear:
         return _merged(obstacles(arg, True) for arg in term.args)
-    inspects = term.op in ("index", "length") and not term.args[0].args  # an unknown sequence, entry by entry
-    inner = _merged(obstacles(arg) for arg in term.args[inspects:])
-    if term.op in ("all", "max") and inner == term.args[1:] and inner and inner[0].op in ("filter", "image"):
-        return ()  # such a domain is looped over as it stands
-    discrete = term.type[0] == "Set" or (term.type == INT and not linear)
-    return inner or ((term,) if discrete and not term.loose else ())
+    if term.op in ("all", "max"):
+        return _merged(iter([obstacles(term.args[0].args[0], True), *map(_in_domain, term.args[1:])]))
+    inner = _merged(obstacles(arg) for arg in term.args)
+    return inner or ((term,) if _is_discrete(term.type, linear) and not term.loose else ())
+
+
+def _is_discrete(type_: Type, linear: bool = False) -> bool:
+    return _is_discrete(type_[1]) if type_[0] in ("Set", "Seq") else type_ == INT and not linear
+
+
+def _in_domain(domain: Term) -> tuple[Term, ...]:
+    """A comprehension is looped over as it stands."""
+    if domain.op in ("filter", "image"):
+        return _merged(iter([_in_domain(domain.args[0].args[0]), _in_domain(domain.args[1])]))
+    return _in_domain(domain.args[0]) if domain.op == "flatten" else obstacles(domain, True)
 
 
 def _merged(groups: Iterator[tuple[Term, ...]]) -> tuple[Term, ...]:

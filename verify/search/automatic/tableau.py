@@ -37,14 +37,15 @@ class Tableau(Branch):
 
     def __init__(self, normal: Normalizer, use_lemmas: bool = True) -> None:
         super().__init__(normal)
-        self._lemmas: dict[Term, Fact] | None = {} if use_lemmas else None
+        self._use_lemmas = use_lemmas
+        self._lemmas: dict[Term, Fact] = {}
         self.guesses = 0
 
     def explain(self, atom: Term) -> None:
-        add_meaning(self, atom, None if self._lemmas is None else self._lemma)
+        add_meaning(self, atom, self._lemma if self._use_lemmas else None)
 
     def _lemma(self, formula: Term) -> Fact:
-        assert self._lemmas is not None
+        """The fact for a formula that is true by logic and linear arithmetic."""
         if formula not in self._lemmas:
             self._lemmas[formula] = Tableau(self.normal, use_lemmas=False).case(not_(formula))
         return self._lemmas[formula]
@@ -120,8 +121,12 @@ class Tableau(Branch):
             self.explain_once(term)
             if self.saturate() is not None or (self.relaxation.refute()) is not None:
                 return self.refute()
-            bounded = not any(self.relaxation.allows(single({(term,): fmpq(s), (): fmpq(-_FAR)}, False)) for s in (1, -1))
+            bounded = not any(
+                self.relaxation.allows(single({(term,): fmpq(s), (): fmpq(-_FAR)}, False)) for s in (1, -1)
+            )
             return self.try_value(term, self.nearest(term)) if bounded else None
+        if term.type[0] == "Seq":
+            return self._settle_sequence(term)
         members = self._possible_members(term)
         return None if members is None else self.settle_set(term, members)
 
@@ -130,11 +135,35 @@ class Tableau(Branch):
         both = by_axiom(self.normal, "conditional", [term.type], *term.args)
         for case, value in zip((condition, not_(condition)), branches, strict=True):
             if (facts := self.support(case)) is not None:
-                equation, clause = self.normal(make("eq", term, value)), self.normal(implies(case, make("eq", term, value)))
+                equation, clause = (
+                    self.normal(make("eq", term, value)),
+                    self.normal(implies(case, make("eq", term, value))),
+                )
                 self.activate(case)
                 self.pin(term, value, equation, [by_rule(equation, [both, *facts], lambda _: clause)])
                 return self.refute()
         return self._either(condition)
+
+    def components(self, sequence: Term) -> list[Term]:
+        """The length of a sequence and, once that has a value, its entries."""
+        length = make("length", sequence)
+        count = self.pins[length].value.data if length in self.pins else 0
+        return [length, *(make("index", sequence, num(i)) for i in range(count))]
+
+    def _settle_sequence(self, term: Term) -> Fact | None:
+        length, *entries = self.components(term)
+        if length not in self.atoms:
+            self.atoms[length] = None
+            self.add(by_axiom(self.normal, "length_nonnegative", [term.type[1]], term))
+        for component in (length, *entries):
+            if component not in self.pins:
+                return self._settle(component)
+        value = listing("seq", [self.pins[entry].value for entry in entries])
+        equation = self.normal(make("eq", term, value))
+        if (facts := self.support(equation)) is None:
+            return None if self.is_denied(equation) else self._either(not_(equation))
+        self.pin(term, value, equation, facts)
+        return self.refute()
 
     def _either(self, formula: Term, enter: Callable[[Fact], None] | None = None) -> Fact:
         """Refute the branch where a formula holds, and then go on where it fails."""
@@ -175,8 +204,10 @@ class Tableau(Branch):
             return self._either(not_(inside))
         value = symbol("S", term.type)
         never = self.normal(for_all(value, not_(make("eq", term, value)), make("subsets", whole)))
-        clause = self.expansion(never, by_rule(not_(never), facts, lambda b: b.instantiate(never, term)))
-        values = {self.normal(make("eq", term, v)): v for v in self.candidates(never.args[1]) or []}
+        itself = self._lemma(self.normal(not_(apply(never.args[0], term))))
+        some = by_rule(not_(never), [*facts, itself], lambda builder: builder.instantiate(never, term))
+        clause = self.expansion(never, some)
+        values = {self.normal(not_(apply(never.args[0], v))): v for v in self.candidates(never.args[1]) or []}
 
         def enter(equation: Fact) -> None:
             self.add(equation, active=self.candidates(term) is not None)

@@ -49,7 +49,11 @@ def value_text(term: Term, assignment: Assignment) -> str:
     if term in assignment:
         return to_text(assignment[term])
     if term.type[0] == "Set":
-        members = [a.args[0] for a, truth in assignment.items() if a.op == "in" and a.args[1] is term and truth is TRUE]
+        members = [
+            a.args[0]
+            for a, truth in assignment.items()
+            if a.op == "in" and a.args[1] is term and truth is TRUE
+        ]
         return to_text(listing("set", [member for member in members if member.literal]))
     if term.type[0] == "Seq":
         return _sequence_text(term, assignment)
@@ -74,7 +78,9 @@ def _table(calls: Mapping[tuple[Term, ...], str], default: str) -> str:
     return f"table({{{', '.join(f'{to_text(key[-1])}: {text}' for key, text in calls.items())}}}, {default})"
 
 
-def _by_cases(calls: Mapping[tuple[Term, ...], str], names: list[str], wanted: list[Type], default: str) -> str:
+def _by_cases(
+    calls: Mapping[tuple[Term, ...], str], names: list[str], wanted: list[Type], default: str
+) -> str:
     if not names:
         return next(iter(calls.values()))
     if len(names) == 1 and wanted[0] not in (REAL, BOOL):
@@ -91,7 +97,9 @@ def _by_cases(calls: Mapping[tuple[Term, ...], str], names: list[str], wanted: l
 
 def _sequence_text(term: Term, assignment: Assignment) -> str:
     about = {a: value for a, value in assignment.items() if a.op in ("index", "length") and a.args[0] is term}
-    entries = {a.args[1].data: to_text(v) for a, v in about.items() if a.op == "index" and a.args[1].op == "num"}
+    entries = {
+        a.args[1].data: to_text(v) for a, v in about.items() if a.op == "index" and a.args[1].op == "num"
+    }
     lengths = [value.data for atom, value in about.items() if atom.op == "length"]
     length = lengths[0] if lengths else max(entries, default=-1) + 1
     return f"[{', '.join(entries.get(i, plain_value(term.type[1])) for i in range(length))}]"
