@@ -99,20 +99,22 @@ class Values:
         self.exact = exact
         self.n = len(exact).bit_length() - 1
         self.full = len(exact) - 1
-        self.least = exact.min()
-        spread = exact.max() - self.least
-        self.whole = isinstance(spread, int)
-        if self.whole:
-            shift = max(spread.bit_length() - _ROUGH_BITS, 0)
-            self.unit: Any = 1 << shift
-            self.error = min(shift, 1)
-            lowered = exact - self.least if self.least else exact
-            self.rough = (lowered >> shift if shift else lowered).astype(np.int64)
-        else:
-            scale = fmpq(2) ** (_ROUGH_BITS - 2 - spread.p.bit_length() + spread.q.bit_length())
-            self.unit, self.error = 1 / scale, int(spread != 0)
-            base = (self.least * scale).floor()
-            self.rough = np.array([int((value * scale).floor() - base) for value in exact], np.int64)
+        self.whole = isinstance(exact[0], int)
+        floors, self.error = exact, 0
+        self.unit: Any = 1
+        if not self.whole:
+            # Any gap between two values gives a unit that is fine enough.
+            gap = exact[-1] - exact[0] or exact.max() - exact.min()
+            scale = fmpq(2) ** (_ROUGH_BITS + gap.q.bit_length() - gap.p.bit_length())
+            up, down = scale.p, scale.q
+            if up.bit_length() << self.n > MAX_BITS:
+                raise LimitError(f"past the limit of {MAX_BITS} bits in a table")
+            floors = np.array([int(value.p * up // (value.q * down)) for value in exact], object)
+            self.unit, self.error = 1 / scale, int(gap != 0)
+        lowered = floors - least if (least := floors.min()) else floors
+        if (shift := lowered.max().bit_length() - _ROUGH_BITS) > 0:
+            lowered, self.unit, self.error = lowered >> shift, self.unit * 2**shift, 1
+        self.rough = lowered.astype(np.int64)
 
     @cached_property
     def last_bits(self) -> Array | None:
@@ -184,7 +186,7 @@ def _cleared(values: Sequence[int] | Sequence[fmpq]) -> tuple[list[Any], int]:
         if common % (denominator := int(value.denominator)):
             common = lcm(common, denominator)
             if common.bit_length() > _DENOMINATOR_BITS:
-                return [value if isinstance(value, fmpq) else fmpq(value) for value in values], 1
+                return [value if type(value) is fmpq else fmpq(value) for value in values], 1
     return [int((value * common).numerator) for value in values], common
 
 

@@ -54,14 +54,16 @@ def bends(table: Table) -> tuple[Violation | None, Violation | None]:
 def union_excess(table: Table, monotone: bool, submodular: bool) -> Violation | None:
     """Against subadditivity: the largest f(A ∪ B) − f(A) − f(B). A flag that is set must be true."""
     # Pairs with B ⊆ A exceed by −f(B); under submodularity, no pair exceeds by more than −f(A ∩ B).
-    lowest = int(table.exact.argmin()) if table.least < 0 else None
-    found = None if lowest is None else Violation((lowest,), (lowest, lowest), -table.value(lowest))
+    bottom = np.flatnonzero(table.rough == 0)
+    lowest = int(bottom[table.exact[bottom].argmin()])
+    least = min(table.exact[lowest], 0)
+    found = Violation((lowest,), (lowest, lowest), -table.value(lowest)) if least else None
     if submodular:
         return found
     # If f is monotone, disjoint pairs suffice, and on those an additive part cancels.
     values = table.curved if monotone else table
     empty = table.exact[0]
-    worst = Largest(values, 2, empty - min(table.least, 0))
+    worst = Largest(values, 2, empty - least)
 
     def pair(a: int, others: Array, index: Array) -> list[Array]:
         return [a | others[index], np.zeros_like(index), np.full_like(index, a), others[index]]

@@ -29,7 +29,7 @@ def describe(result: Analysis) -> str:
         list(_numbers(result, _PARAMETERS)),
         list(_out_of_reach(result)),
         list(_numbers(result, _BUDGETED)),
-        [*result.notes, *([f"Certificate: {result.certificate}"] if result.certificate else [])],
+        [*map(_name, result.notes), *([f"Certificate: {result.certificate}"] if result.certificate else [])],
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
