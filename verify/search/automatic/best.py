@@ -60,12 +60,12 @@ class _Minimizer(Explorer):
                 1, Rows(None, single(*rules.inequality(formula)), lambda _: (formula, Fact(formula)))
             )
 
-    def guess(self, term: Term, value: Term, substitute: bool = True) -> Fact:
-        if substitute:
+    def guess(self, term: Term, value: Term, pinning: bool = True) -> Fact:
+        if pinning:
             raise Undecided(
                 "a best constant needs finite ranges and a linear claim; fix the other parameters with --set"
             )
-        return super().guess(term, value, substitute)
+        return super().guess(term, value, pinning)
 
     def leaf(self) -> Fact:
         limit = least_ratio(self.relaxation, self.top, self.bottom)

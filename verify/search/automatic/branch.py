@@ -179,6 +179,8 @@ class Branch:
     def pin(self, term: Term, value: Term, equation: Term, facts: list[Fact]) -> None:
         """Put a value in place of a term, by an equation that the facts give."""
         self.pins[term] = Pin(value, equation, tuple(facts))
+        satisfied = [c.source for c in self.clauses if any(map(self._is_active, c.alternatives))]
+        self.retired |= dict.fromkeys(satisfied)
         for formula in [f for f in self.active if f not in self.retired and f not in self._queue]:
             self._rewritten(formula, term)
 

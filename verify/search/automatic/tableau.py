@@ -13,7 +13,7 @@ from verify.kernel import rules
 from verify.kernel.errors import Undecided
 from verify.kernel.normalize import Normalizer
 from verify.kernel.notation import FALSE, TRUE, apply, for_all, implies, not_
-from verify.kernel.terms import Term, listing, make, num, symbol
+from verify.kernel.terms import Term, listing, make, num, substitute, symbol, var
 from verify.kernel.types import INT
 from verify.search.automatic.blocks import single
 from verify.search.automatic.branch import Branch, Clause, clause_of
@@ -159,7 +159,9 @@ class Tableau(Branch):
             if component not in self.pins:
                 return self._settle(component)
         value = listing("seq", [self.pins[entry].value for entry in entries])
-        equation = self.normal(make("eq", term, value))
+        # As the substitution axiom spells it, which depends on the order of the two sides.
+        general = self.normal(make("eq", var(1, term.type), var(0, term.type)))
+        equation = self.normal(substitute(general, [term, value]))
         if (facts := self.support(equation)) is None:
             return None if self.is_denied(equation) else self._either(not_(equation))
         self.pin(term, value, equation, facts)
@@ -218,7 +220,7 @@ class Tableau(Branch):
     def nearest(self, term: Term) -> Term:
         return num(round(self.relaxation.value({(term,): fmpq(1)})))
 
-    def try_value(self, term: Term, value: Term, substitute: bool = True) -> Fact:
+    def try_value(self, term: Term, value: Term, pinning: bool = True) -> Fact:
         """The cases that a number equals a value, lies below it, and lies above it."""
         equation = self.normal(make("eq", term, value))
 
@@ -226,7 +228,7 @@ class Tableau(Branch):
             for fact in facts:
                 self.add(fact)
             self.activate(equation)
-            if substitute:
+            if pinning:
                 self.pin(term, value, equation, list(facts))
 
         if (facts := self.support(equation)) is not None:
@@ -249,20 +251,20 @@ class Tableau(Branch):
         for rows in live_rows(self):
             for monomial in rows.block.monomials:
                 if len(monomial) == 1 and monomial[0].type == INT and self.must_fix(monomial[0]):
-                    return self.guess(monomial[0], self.nearest(monomial[0]), substitute=False)
+                    return self.guess(monomial[0], self.nearest(monomial[0]), pinning=False)
         return self.leaf()
 
     def must_fix(self, integer: Term) -> bool:
         value = self.relaxation.value({(integer,): fmpq(1)})
         return abs(value - round(value)) > _SLACK
 
-    def guess(self, term: Term, value: Term, substitute: bool = True) -> Fact:
+    def guess(self, term: Term, value: Term, pinning: bool = True) -> Fact:
         """Try one of infinitely many values."""
-        if self.guesses >= _MOST_GUESSES * (1 if substitute else 30):
+        if self.guesses >= _MOST_GUESSES * (1 if pinning else 30):
             return self.stuck("it is not linear, and polynomial multipliers of low degree do not prove it")
         self.guesses += 1
         try:
-            return self.try_value(term, value, substitute)
+            return self.try_value(term, value, pinning)
         finally:
             self.guesses -= 1
 
