@@ -49,6 +49,7 @@ def _run(argv: Sequence[str]) -> int:
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
     gc.set_threshold(100_000, 50, 100)  # terms are many and live long, so frequent collection only costs time
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads costs more than they give here
     try:
         code = _run(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()

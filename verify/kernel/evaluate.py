@@ -39,8 +39,8 @@ _GATHER: dict[str, Callable[[Iterable[Value]], Value]] = {
 
 @cache
 def _cost(term: Term) -> int:
-    """Operations to evaluate a term once. Loops and calls pay for themselves as they run."""
-    return 1 if term.op == "lam" else 1 + sum(map(_cost, term.args))
+    """Operations to evaluate a term once. Loops and calls pay as they run; a closed term's value is kept."""
+    return 1 if term.op == "lam" or not term.free else 1 + sum(map(_cost, term.args))
 
 
 class Evaluator:

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import copy
 from difflib import get_close_matches
 from typing import Self
@@ -145,7 +145,9 @@ class Scope:
 
     def _place(self, node: ast.expr) -> str:
         partial = not isinstance(node, ast.BinOp) or not isinstance(node.op, ast.Add | ast.Sub | ast.Mult)
-        return f"`{ast.unparse(node):.80}` in {self.owner}" if partial else ""
+        with suppress(ValueError):  # Python declines to print a very long integer
+            return f"`{ast.unparse(node):.80}` in {self.owner}" if partial else ""
+        return self.owner
 
     def _lookup(self, name: str) -> Term:
         if name in self.names:
