@@ -36,8 +36,11 @@ def exact_weights(rows: Sequence[Row]) -> dict[int, fmpq] | None:
     for j, column in enumerate(_columns(rows)):
         for key, value in column.items():
             equations.setdefault(key, {})[j] = value
-    weights = solve_exactly([(form, fmpq(key is _STRICTNESS)) for key, form in equations.items()])
-    if weights is None or any(w < 0 and (j == len(rows) or rows[j].relation != "==") for j, w in weights.items()):
+    distinct = {(*form.items(), key is _STRICTNESS): form for key, form in equations.items()}
+    weights = solve_exactly([(form, fmpq(key[-1])) for key, form in distinct.items()])
+    if weights is None or any(
+        w < 0 and (j == len(rows) or rows[j].relation != "==") for j, w in weights.items()
+    ):
         return None
     return {j: weights[j] for j in sorted(weights) if j < len(rows)}
 
@@ -48,7 +51,9 @@ def _columns(rows: Sequence[Row]) -> list[Mapping[Hashable, fmpq]]:
     return [*columns, {(): fmpq(1), _STRICTNESS: fmpq(1)}]
 
 
-def _float_support(columns: Sequence[Mapping[Hashable, fmpq]], free: Sequence[bool], seconds: float) -> list[int] | None:
+def _float_support(
+    columns: Sequence[Mapping[Hashable, fmpq]], free: Sequence[bool], seconds: float
+) -> list[int] | None:
     import highspy
 
     keys: dict[Hashable, int] = {_STRICTNESS: 0}

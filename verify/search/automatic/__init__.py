@@ -90,6 +90,8 @@ def _with_best_constant(entry: Entry, domains: Mapping[str, str], header: dict[s
     def meet(name: str, obligation: Term) -> Evidence:
         if name == "optimal":
             return deduce(entry, obligation, lambda builder: best.approach(entry, domains, found, builder))
+        if name == "statement" and found.promising:
+            return deduce(entry, obligation, promising=found.promising)
         return _meet(entry, name, obligation)
 
     try:

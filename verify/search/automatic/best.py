@@ -19,10 +19,20 @@ from verify.search.automatic.blocks import single
 from verify.search.automatic.cases import each_case
 from verify.search.automatic.facts import Fact, derived
 from verify.search.automatic.models import Explorer, Texts, find_model, texts_of
-from verify.search.automatic.points import Point, is_homogeneous, least_ratio, small_points, value_at
+from verify.search.automatic.points import (
+    Point,
+    is_homogeneous,
+    least_ratio,
+    small_points,
+    value_at,
+    whole_multiple,
+)
+from verify.search.automatic.products import scalars
 from verify.search.automatic.relaxation import Rows
 from verify.search.automatic.values import Assignment, decided, numbers, signature
 from verify.search.builder import Builder
+
+_SMALL_TABLE = 40  # values; for more, the vertex is not traded for an instance in smaller numbers
 
 
 @dataclass(frozen=True)
@@ -36,6 +46,7 @@ class Extreme:
     inner: Point | None  # in the branch itself, where that differs
     top: poly.Polynomial
     bottom: poly.Polynomial
+    promising: frozenset[int]  # the rows that bind at the limit, in a large program
 
 
 class _Minimizer(Explorer):
@@ -67,19 +78,40 @@ class _Minimizer(Explorer):
             )
         return super().guess(term, value, pinning)
 
+    def refute(self) -> Fact:
+        """A large program with no case distinction is solved once, for its optimum."""
+        if not self.level and self.saturate() is None and self.relaxation.is_large and self._is_plain():
+            limit = least_ratio(self.relaxation, self.top, self.bottom)
+            if limit is not None and self._is_reached(limit):
+                return self._improve(limit)
+        return super().refute()
+
+    def _is_plain(self) -> bool:
+        atoms = [atom for rows in self.relaxation.stack for m in rows.block.monomials for atom in m]
+        return not (self.clauses or self.blocked or scalars(self)) and all(a.type == REAL for a in atoms)
+
+    def _is_reached(self, limit: Point) -> bool:
+        """Whether a point of the closure lies in the branch, once its free scale is set to 1."""
+        if is_homogeneous(self.relaxation):
+            limit |= whole_multiple(limit)
+        strict = [(rows, i) for rows in self.relaxation.stack for i in rows.block.matrix.strict.nonzero()[0]]
+        return all(value_at(limit, rows.block.polynomial(i)) > 0 for rows, i in strict)
+
     def leaf(self) -> Fact:
         limit = least_ratio(self.relaxation, self.top, self.bottom)
         if limit is None:
             raise Undecided("no constant works: the ratio of the two sides is unbounded")
-        ratio = value_at(limit, self.top)
+        return self._improve(limit)
+
+    def _improve(self, limit: Point) -> Fact:
+        ratio = value_at(limit, self.top) / value_at(limit, self.bottom)
         if self.record is not None and ratio >= self.record.ratio:
             return self.stuck("")
-        if all(() not in rows.block.monomials for rows in self.relaxation.stack[2:]):
-            limit[()] = fmpq(1)
-        strict = [(r, i) for r in self.relaxation.stack for i in r.block.matrix.strict.nonzero()[0]]
-        reached = all(value_at(limit, rows.block.polynomial(i)) > 0 for rows, i in strict)
-        inner = None if reached else next(small_points(self.relaxation), None)
-        self.record = Extreme(ratio, self.chosen, decided(self), limit, inner, self.top, self.bottom)
+        inner = None if self._is_reached(limit) else next(small_points(self.relaxation, False), None)
+        promising = frozenset(self.relaxation.promising)
+        self.record = Extreme(
+            ratio, self.chosen, decided(self), limit, inner, self.top, self.bottom, promising
+        )
         self._demand_improvement()
         return self.refute() if self.level else self.stuck("")
 
@@ -109,6 +141,8 @@ def attaining(claim: Claim, domains: Terms, found: Extreme) -> Texts | None:
     assert claim.best is not None
     met = not_(map_comparison(claim, lambda le, rhs: not_(and_(less(ZERO, rhs), make("le", *le.args[::-1])))))
     formula = and_(*claim.assumptions, replace(met, {claim.best: num(constant(claim, found))}))
+    if found.inner is None and len(found.limit) > _SMALL_TABLE:
+        return texts_of(claim, found.case, numbers(found.limit) | found.decided)
     for case in [found.case] if found.inner is None else each_case(domains, {}):
         if (texts := find_model(claim, formula, case)) is not None:
             return texts
@@ -125,12 +159,13 @@ def approach(entry: Entry, ranges: Mapping[str, str], found: Extreme, builder: B
     excess = minus(better, best) if is_lower_bound(claim) else minus(best, better)
     bottom = value_at(inner, found.bottom) / inner[()]
     gap = value_at(inner, found.top) / inner[()] - found.ratio * bottom
+    at_limit = value_at(found.limit, found.bottom)
     if scale := found.limit.get((), 0):
-        step = make("mul", num(min(bottom, 1 / scale) / (2 * gap)), excess)
+        step = make("mul", num(min(bottom, at_limit / scale) / (2 * gap)), excess)
         near = make("ite", make("le", step, ONE), step, ONE)
         weights = minus(ONE, near), near
     else:
-        weights = over(num(gap), excess), ONE
+        weights = over(num(gap / at_limit), excess), ONE
     ends = [
         read_values(claim, texts_of(claim, found.case, numbers(point) | found.decided))
         for point in (found.limit | {(): scale or fmpq(1)}, inner)

@@ -1,7 +1,7 @@
 """Linear inequalities in the form that HiGHS takes: sparse rows over numbered monomials."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -32,6 +32,10 @@ class Matrix:
         """The row of each entry."""
         return np.repeat(np.arange(len(self)), np.diff(self.starts))
 
+    @cached_property
+    def scrambled(self) -> NDArray[np.uint64]:
+        return scramble(self.values.view(np.uint64))
+
     def times(self, point: Floats) -> Floats:
         products = self.values * point[self.columns]
         return np.bincount(self.owners, products, len(self)).astype(np.float64)
@@ -45,7 +49,7 @@ class Matrix:
     def fingerprints(self, keys: NDArray[np.uint64]) -> NDArray[np.uint64]:
         """A number for each row, given one for each column. Unequal rows are unlikely to share one."""
         sums = np.zeros(len(self.columns) + 1, np.uint64)
-        np.cumsum(scramble(self.values.view(np.uint64)) * keys[self.columns], out=sums[1:])
+        np.cumsum(self.scrambled * keys[self.columns], out=sums[1:])
         return np.diff(sums[self.starts]) + self.strict.astype(np.uint64)
 
     def distinct(self) -> Integers:
@@ -88,6 +92,7 @@ class Block:
     matrix: Matrix
     monomials: Sequence[Monomial]
     polynomial: Callable[[int], Polynomial]  # a row, exactly
+    scale: fmpq = field(default_factory=lambda: fmpq(1))  # by which the matrix multiplies that
 
 
 def single(polynomial: Polynomial, strict: bool) -> Block:
@@ -98,4 +103,4 @@ def single(polynomial: Polynomial, strict: bool) -> Block:
         scale = 1 / largest
     values = np.array([float(value * scale) for value in polynomial.values()])
     matrix = Matrix(np.array([0, len(values)]), np.arange(len(values)), values, np.array([strict]))
-    return Block(matrix, list(polynomial), lambda _: polynomial)
+    return Block(matrix, list(polynomial), lambda _: polynomial, scale)

@@ -1,6 +1,6 @@
 """Evidence for an obligation, by evaluation or by a ground deduction."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from verify.claimfiles.loading import Entry
 from verify.kernel.notation import not_
@@ -11,10 +11,16 @@ from verify.search.builder import Builder
 from verify.search.certify import Evidence, start_deduction
 
 
-def deduce(entry: Entry, obligation: Term, extra: Callable[[Builder], Fact] | None = None) -> Evidence:
+def deduce(
+    entry: Entry,
+    obligation: Term,
+    extra: Callable[[Builder], Fact] | None = None,
+    promising: Iterable[int] = (),
+) -> Evidence:
     """`extra` gives one more fact to start from. Raises OpenBranch if the search ends without a proof."""
     builder = start_deduction(entry, obligation, unroll=True)
     tableau = Tableau(builder.normal)
+    tableau.relaxation.promising.update(promising)
     tableau.add(Fact(not_(builder.goal)))
     if extra is not None:
         tableau.add(extra(builder))

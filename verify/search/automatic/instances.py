@@ -11,7 +11,7 @@ from verify.kernel.errors import Undecided, Undefined
 from verify.kernel.notation import and_, not_
 from verify.kernel.obligations import Terms, closure, read_range, read_values
 from verify.kernel.terms import Term, make, replace
-from verify.kernel.types import INT, REAL, SET, fits
+from verify.kernel.types import REAL, SET, fits
 from verify.search.automatic.cases import each_case, growing_sizes, size_parameters
 from verify.search.automatic.models import Texts, find_model, satisfies
 from verify.search.automatic.values import argument_names, signature

@@ -11,7 +11,7 @@ from verify.kernel.claims import Claim
 from verify.kernel.errors import Undecided, Undefined
 from verify.kernel.evaluate import Evaluator
 from verify.kernel.normalize import Normalizer
-from verify.kernel.notation import FALSE, ZERO, less, not_, spine
+from verify.kernel.notation import FALSE, ZERO, less, spine
 from verify.kernel.obligations import Terms, read_values
 from verify.kernel.terms import Term, listing, make, num, replace
 from verify.kernel.types import INT, SET

@@ -14,22 +14,56 @@ from verify.search.automatic.relaxation import Relaxation
 from verify.search.elimination import solve_exactly
 
 Point = dict[Monomial, fmpq]  # its entry at () scales the others
-_FEW_COLUMNS = 140
+_FEW_COLUMNS = 140  # for an integer program
 _NODES = 200
+_BASIC = highspy.HighsBasisStatus.kBasic
 
 
 def value_at(point: Point, polynomial: Polynomial) -> fmpq:
     return sum((point[m] * coefficient for m, coefficient in polynomial.items() if m in point), fmpq(0))
 
 
-def _smallest(matrix: Matrix, width: int, integral: bool) -> highspy.Highs | None:
+class _System:
+    """The rows in force, reduced by symmetry where they are many."""
+
+    def __init__(self, relaxation: Relaxation) -> None:
+        self.relaxation, self.reduced = relaxation, relaxation.reduced()
+        self.columns = dict(zip(relaxation.columns, self.reduced.columns.tolist(), strict=True))
+        self.method = "ipm" if relaxation.is_large else "choose"
+
+    def form(self, polynomial: Polynomial) -> dict[int, fmpq]:
+        form: dict[int, fmpq] = {}
+        for monomial, coefficient in polynomial.items():
+            form[self.columns[monomial]] = form.get(self.columns[monomial], fmpq(0)) + coefficient
+        return form
+
+    def vertex(
+        self, basis: highspy.HighsBasis, margins: bool, *more: tuple[dict[int, fmpq], fmpq]
+    ) -> Point | None:
+        """The exact solution of a basis. With `margins`, a tight strict row is 1 in the matrix's own scale."""
+        width, height = self.reduced.width, len(self.reduced.matrix)
+        free = {j % width for j, status in enumerate(basis.col_status) if status == _BASIC}
+        tight = np.flatnonzero([status != _BASIC for status in basis.row_status[:height]])
+        equations = list(more)
+        for rows, i in self.relaxation.locate(self.reduced.rows[tight]):
+            margin = margins and rows.block.matrix.strict[i]
+            equations.append(
+                (self.form(rows.block.polynomial(i)), 1 / rows.block.scale if margin else fmpq(0))
+            )
+        solution = solve_exactly(
+            [({j: c for j, c in form.items() if j in free}, side) for form, side in equations]
+        )
+        return None if solution is None else {m: solution.get(j, fmpq(0)) for m, j in self.columns.items()}
+
+
+def _smallest(matrix: Matrix, width: int, method: str) -> highspy.Highs | None:
     """Minimise the sum of absolute values, each column being the difference of two."""
-    solver = new_solver(mip_max_nodes=_NODES, mip_heuristic_run_feasibility_jump=False)
+    solver = new_solver(solver=method) if method else new_solver(mip_max_nodes=_NODES)
     solver.addVars(2 * width, np.zeros(2 * width), np.full(2 * width, INFINITY))
     everything, costs = np.arange(2 * width), np.ones(2 * width)
     costs[0] = width
     solver.changeColsCost(2 * width, everything, costs)
-    if integral:
+    if not method:
         solver.changeColsIntegrality(2 * width, everything, np.ones(2 * width, np.uint8))
     columns, values = (
         np.append(matrix.columns, matrix.columns + width),
@@ -39,78 +73,58 @@ def _smallest(matrix: Matrix, width: int, integral: bool) -> highspy.Highs | Non
         solver, from_entries(np.tile(matrix.owners, 2), columns, values, matrix.strict), matrix.strict * 1.0
     )
     run(solver)
-    return solver if solver.getInfo().primal_solution_status == 2 else None
+    return solver if solver.getInfo().primal_solution_status == highspy.kSolutionStatusFeasible else None
 
 
-def _difference(solver: highspy.Highs, width: int) -> Floats:
-    values = np.array(solver.getSolution().col_value)
-    return np.asarray(values[:width] - values[width:])
-
-
-def small_points(relaxation: Relaxation) -> Iterator[Point]:
-    """Proposals for a solution in small numbers. The caller must test them."""
-    matrix, monomials = relaxation.whole(), list(relaxation.columns)
-    width = len(monomials)
-    solver = _smallest(matrix, width, integral=False)
+def _integers(solver: highspy.Highs | None) -> Floats | None:
+    """Its solution, if that is in integers."""
     if solver is None:
+        return None
+    positive, negative = np.split(np.array(solver.getSolution().col_value), 2)
+    values = positive - negative
+    return values.round() if np.abs(values - values.round()).max() < 1e-6 and values[0] > 0.5 else None
+
+
+def small_points(relaxation: Relaxation, integers: bool = True) -> Iterator[Point]:
+    """Proposals for a solution in small numbers. The caller must test them."""
+    system = _System(relaxation)
+    matrix, width = system.reduced.matrix, system.reduced.width
+    if (solver := _smallest(matrix, width, system.method)) is None:
         return
-    floats = _difference(solver, width)
-    if np.abs(floats - floats.round()).max() > 1e-9 and width <= _FEW_COLUMNS:
-        whole = _smallest(matrix, width, integral=True)
-        floats = floats if whole is None else _difference(whole, width)
-    if np.abs(floats - floats.round()).max() < 1e-6 and floats[0] > 0.5:
-        yield {monomial: fmpq(round(x)) for monomial, x in zip(monomials, floats.tolist(), strict=True)}
-    basis = solver.getBasis()
-    basic = np.array([status == highspy.HighsBasisStatus.kBasic for status in basis.col_status])
-    free = dict.fromkeys(m for m, kept in zip(monomials, basic[:width] | basic[width:], strict=True) if kept)
-    tight = np.flatnonzero([status != highspy.HighsBasisStatus.kBasic for status in basis.row_status])
-    equations = []
-    for rows, i in relaxation.locate(tight):
-        form, span = rows.block.polynomial(i), rows.block.matrix
-        scale = max(map(abs, form.values())) / fmpq(
-            *float(np.abs(span.values[span.starts[i] : span.starts[i + 1]]).max()).as_integer_ratio()
-        )
-        equations.append((form, scale * int(span.strict[i])))
-    if (point := solve_for(equations, free)) is not None and point.get((), 0) > 0:
+    whole = _integers(solver)
+    if whole is None and integers and width <= _FEW_COLUMNS:
+        whole = _integers(_smallest(matrix, width, method=""))
+    if whole is not None:
+        yield {monomial: fmpq(int(whole[j])) for monomial, j in system.columns.items()}
+    if (point := system.vertex(solver.getBasis(), True)) is not None and point[()] > 0:
         yield point
 
 
-def solve_for(equations: list[tuple[Polynomial, fmpq]], unknowns: dict[Monomial, None]) -> Point | None:
-    """A solution in which every other monomial is zero."""
-    numbers = {monomial: j for j, monomial in enumerate(unknowns)}
-    solution = solve_exactly(
-        [({numbers[m]: c for m, c in p.items() if m in numbers}, side) for p, side in equations]
-    )
-    return None if solution is None else {m: solution.get(j, fmpq(0)) for m, j in numbers.items()}
-
-
 def least_ratio(relaxation: Relaxation, top: Polynomial, bottom: Polynomial) -> Point | None:
-    """A point of the closure that has `bottom` at 1 and `top` at its least; None if there is no least."""
-    matrix, columns = relaxation.whole(), relaxation.columns
-    solver, width = new_solver(), len(columns)
+    """A point of the closure that has `bottom` at 1 and `top` at its least; None if there is none."""
+    system = _System(relaxation)
+    matrix, width = system.reduced.matrix, system.reduced.width
+    solver, cost, unit = new_solver(solver=system.method), system.form(top), system.form(bottom)
     solver.addVars(width, np.full(width, -INFINITY), np.full(width, INFINITY))
-    solver.changeColsCost(len(top), [columns[m] for m in top], list(map(float, top.values())))
+    solver.changeColsCost(len(cost), list(cost), list(map(float, cost.values())))
     add_rows(solver, matrix, np.zeros(len(matrix)))
-    solver.addRow(1.0, 1.0, len(bottom), [columns[m] for m in bottom], list(map(float, bottom.values())))
+    solver.addRow(1.0, 1.0, len(unit), list(unit), list(map(float, unit.values())))
     if run(solver) != Status.kOptimal:
         return None
-    basis, basic = solver.getBasis(), highspy.HighsBasisStatus.kBasic
-    tight = np.flatnonzero([status != basic for status in basis.row_status[:-1]])
-    equations = [(rows.block.polynomial(i), fmpq(0)) for rows, i in relaxation.locate(tight)]
-    free = dict.fromkeys(m for m, status in zip(columns, basis.col_status, strict=True) if status == basic)
-    return solve_for([*equations, (bottom, fmpq(1))], free)
+    if relaxation.is_large:
+        binding = np.flatnonzero(np.abs(solver.getSolution().row_dual[:-1]) > 1e-12)
+        relaxation.remember(np.concatenate([[0], *map(system.reduced.orbit, binding)]))
+    return system.vertex(solver.getBasis(), False, (unit, fmpq(1)))
 
 
 def whole_multiple(point: Point) -> Point:
     """The same point with the constant at 1 and the rest scaled to coprime integers."""
     values = [value for monomial, value in point.items() if monomial]
-    common = fmpq(
-        reduce(fmpz.lcm, [v.q for v in values], fmpz(1)),
-        reduce(fmpz.gcd, [v.p for v in values], fmpz(0)) or 1,
-    )
+    divisor = reduce(fmpz.gcd, [value.p for value in values], fmpz(0)) or fmpz(1)
+    common = fmpq(reduce(fmpz.lcm, [value.q for value in values], fmpz(1)), divisor)
     return {monomial: value * common for monomial, value in point.items()} | {(): fmpq(1)}
 
 
 def is_homogeneous(relaxation: Relaxation) -> bool:
     """Whether every positive multiple of a solution is one."""
-    return not any(() in rows.block.monomials for rows in relaxation.stack[1:])
+    return not any(() in rows.block.monomials for rows in relaxation.stack if rows.source is not None)

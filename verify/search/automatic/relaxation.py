@@ -1,22 +1,26 @@
 """The inequalities in force on a branch, as a linear program in which each monomial is an unknown."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 from flint import fmpq
+from numpy.typing import NDArray
 
 from verify.kernel import rules
 from verify.kernel.errors import Undecided
 from verify.kernel.notation import FALSE
-from verify.kernel.polynomials import Monomial, Polynomial
-from verify.search.automatic.blocks import Block, Floats, Integers, Matrix, single, stacked
+from verify.kernel.polynomials import Monomial, Polynomial, total
+from verify.kernel.terms import Term
+from verify.search.automatic.blocks import Block, Floats, Integers, Matrix, scramble, single, stacked
 from verify.search.automatic.facts import Fact, absurdity
 from verify.search.automatic.programs import Margin
-from verify.kernel.terms import Term
+from verify.search.automatic.symmetry import Quotient, mask_of, quotient, unreduced
 from verify.search.farkas import Row, exact_weights
 
 TOLERANCE = 1e-7
+_LARGE = 300  # unknowns
 ONE_IS_POSITIVE = single({(): fmpq(1)}, strict=True)
 
 
@@ -29,9 +33,13 @@ class Rows:
     justify: Callable[[int], tuple[Term, Fact]] | None = None
 
 
+Place = tuple[Rows, int]  # a row of a block
+
+
 class Relaxation:
     def __init__(self) -> None:
         self.stack: list[Rows] = [Rows(None, ONE_IS_POSITIVE)]
+        self.promising: set[int] = set()
         self._reset()
 
     def _reset(self) -> None:
@@ -63,10 +71,7 @@ class Relaxation:
     def whole(self) -> Matrix:
         return stacked([self.matrix(rows.block) for rows in self.stack])
 
-    def each_row(self) -> Iterator[tuple[Rows, int]]:
-        return ((rows, i) for rows in self.stack for i in range(len(rows.block.matrix)))
-
-    def locate(self, numbers: Integers) -> list[tuple[Rows, int]]:
+    def locate(self, numbers: Integers) -> list[Place]:
         """Where rows of the whole matrix come from."""
         firsts = np.cumsum([0, *(len(rows.block.matrix) for rows in self.stack)])
         places = np.searchsorted(firsts, numbers, side="right") - 1
@@ -77,21 +82,57 @@ class Relaxation:
     def value(self, polynomial: Polynomial) -> float:
         """At the last solution, where a monomial that no row mentions is zero."""
         assert self.point is not None
-        size, total = len(self.point), 0.0
+        size, found = len(self.point), 0.0
         for monomial, coefficient in polynomial.items():
             if (column := self.columns.get(monomial, size)) < size:
-                total += _approximately(coefficient) * self.point[column]
-        return float(total / self.point[0])
+                found += _approximately(coefficient) * self.point[column]
+        return float(found / self.point[0])
+
+    @property
+    def is_large(self) -> bool:
+        """Whether one solve by an interior-point method beats simplex from the last solution."""
+        return max(len(rows.block.monomials) for rows in self.stack) > _LARGE
+
+    def reduced(self) -> Quotient:
+        matrix = self.whole()
+        return quotient(matrix, list(self.columns)) if self.is_large else unreduced(matrix, len(self.columns))
 
     def refute(self) -> Fact | None:
         """A refutation of the rows, or None with `point` set to a solution."""
         support = self._conflict()
         if support is None:
             return None
-        refutation = combine([rows.justify(i) for rows, i in support if rows.justify])
+        orbits = [[rows.justify(i) for rows, i in orbit if rows.justify] for orbit in support]
+        refutation = combine([orbit for orbit in orbits if orbit])
         if refutation is None:
             raise Undecided("floating point is too coarse to tell whether these inequalities are consistent")
         return refutation
+
+    def remember(self, numbers: Integers) -> None:
+        """Note rows that served in a refutation, in a way that holds for any names of the functions."""
+        self.promising.update(self._shapes(self.whole().take(numbers)).tolist())
+
+    def _shapes(self, matrix: Matrix) -> NDArray[np.uint64]:
+        return matrix.fingerprints(scramble(np.array([mask_of(m) + 1 for m in self.columns], np.uint64)))
+
+    def _solve_large(self) -> list[list[Place]] | None:
+        """The promising rows are tried first, with those that belong to no large block."""
+        matrix = self.whole()
+        attempts = [np.arange(len(matrix))]
+        if self.promising:
+            sizes = [len(rows.block.matrix) for rows in self.stack]
+            served = np.isin(self._shapes(matrix), np.array(list(self.promising), np.uint64))
+            attempts.insert(0, np.flatnonzero(served | np.repeat(np.array(sizes) <= _LARGE, sizes)))
+        for numbers in attempts:
+            reduced = quotient(matrix.take(numbers), list(self.columns))
+            program = Margin(solver="ipm")
+            program.add(reduced.matrix, reduced.width)
+            if (outcome := program.solve()).point is None:
+                orbits = [numbers[reduced.orbit(row)] for row in outcome.support]
+                self.remember(np.concatenate(orbits))
+                return [self.locate(orbit) for orbit in orbits]
+        self.point = outcome.point[reduced.columns]
+        return None
 
     def allows(self, block: Block) -> bool:
         """Whether one more block seems consistent with the rest. The last solution is kept."""
@@ -109,11 +150,16 @@ class Relaxation:
         self.point = np.append(self.point, np.zeros(len(self.columns) - len(self.point)))
         return all((matrix.times(self.point) >= matrix.strict - TOLERANCE).all() for matrix in added)
 
-    def _conflict(self) -> list[tuple[Rows, int]] | None:
-        if not self._still_holds():
-            outcome = self._synchronized().solve()
-            if outcome.point is None:
-                return self._sources(outcome.support)
+    def _conflict(self) -> list[list[Place]] | None:
+        """The rows of an absurd combination, grouped by symmetry."""
+        if self._still_holds():
+            pass
+        elif self.is_large:
+            if (support := self._solve_large()) is not None:
+                return support
+        elif (outcome := self._synchronized().solve()).point is None:
+            return [[place] for place in self._sources(outcome.support)]
+        else:
             self.point = outcome.point
         self._satisfied = len(self.stack)
         return None
@@ -136,7 +182,7 @@ class Relaxation:
         self._on = wanted
         return program
 
-    def _sources(self, support: Integers) -> list[tuple[Rows, int]]:
+    def _sources(self, support: Integers) -> list[Place]:
         in_force = {rows.block: rows for rows in reversed(self.stack)}
         blocks, firsts = list(self._loaded), list(self._loaded.values())
         places = np.searchsorted(firsts, support, side="right") - 1
@@ -152,19 +198,20 @@ def _approximately(value: fmpq) -> float:
     )
 
 
-def row_of(inequality: Term) -> Row:
-    form, strict = rules.inequality(inequality)
-    return Row(form, ">" if strict else ">=")  # type: ignore[arg-type]
+def row_of(form: Polynomial, strict: bool) -> Row:
+    return Row(cast("Mapping[Hashable, fmpq]", form), ">" if strict else ">=")
 
 
-def combine(inequalities: list[tuple[Term, Fact]]) -> Fact | None:
-    """The refutation of inequalities that have one absurd combination."""
-    for _, fact in inequalities:
-        if fact.formula is FALSE:
-            return fact
-    weights = exact_weights([row_of(formula) for formula, _ in inequalities])
+def combine(orbits: list[list[tuple[Term, Fact]]]) -> Fact | None:
+    """The refutation of inequalities that have one absurd combination with equal weights in each orbit."""
+    sums = []
+    for orbit in orbits:
+        if (false := next((fact for _, fact in orbit if fact.formula is FALSE), None)) is not None:
+            return false
+        rows = [rules.inequality(formula) for formula, _ in orbit]
+        sums.append(row_of(rows[0][0] if len(rows) == 1 else total(form for form, _ in rows), rows[0][1]))
+    weights = exact_weights(sums)
     if weights is None:
         return None
-    return absurdity(
-        [inequalities[j][1] for j in weights], [(w, [inequalities[j][0]]) for j, w in weights.items()]
-    )
+    used = [(weight, formula, fact) for j, weight in weights.items() for formula, fact in orbits[j]]
+    return absurdity([fact for *_, fact in used], [(weight, [formula]) for weight, formula, _ in used])

@@ -1,0 +1,111 @@
+"""Elements that the rows do not tell apart, and the smaller program in which symmetric unknowns are one.
+
+The group only rotates each class of interchangeable elements. That shrinks the program about as many times
+as the group has members, and a combination spread over its orbits is still no longer than a basic solution.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from verify.kernel.polynomials import Monomial
+from verify.kernel.types import SET
+from verify.search.automatic.blocks import Integers, Matrix, from_entries, scramble
+
+_ELEMENTS = 40  # the bits of a code above these number the functions
+
+
+@cache
+def mask_of(monomial: Monomial) -> int:
+    """The set at which a monomial is the value of a function; -1 for any other monomial."""
+    if len(monomial) != 1 or monomial[0].op != "app":
+        return -1
+    members = monomial[0].args[1]
+    if not members.literal or members.type != SET or not all(0 <= e.data < _ELEMENTS for e in members.args):
+        return -1
+    return sum(1 << e.data for e in members.args)
+
+
+@dataclass(frozen=True)
+class Quotient:
+    matrix: Matrix  # a row and a column for each orbit
+    columns: Integers  # the orbit of each column
+    orbits: Sequence[Integers] | None  # for each generator, the row to which it moves each row
+    rows: Integers  # a row of each orbit
+
+    @property
+    def width(self) -> int:
+        return int(self.columns.max()) + 1
+
+    def orbit(self, row: int) -> Integers:
+        found = [int(self.rows[row])]
+        for member in found:
+            found += [image for moved in self.orbits or () if (image := int(moved[member])) not in found]
+        return np.array(found)
+
+
+def unreduced(matrix: Matrix, width: int) -> Quotient:
+    return Quotient(matrix, np.arange(width), None, np.arange(len(matrix)))
+
+
+class _Action:
+    """How permutations of the elements move columns and rows."""
+
+    def __init__(self, matrix: Matrix, monomials: Sequence[Monomial]) -> None:
+        self.matrix, functions = matrix, {}
+        masks = np.array([mask_of(monomial) for monomial in monomials], np.int64)
+        owners = [m[0].args[0] if mask >= 0 else m for m, mask in zip(monomials, masks, strict=True)]
+        heads = np.array([functions.setdefault(owner, len(functions)) for owner in owners], np.int64)
+        self.masks = np.maximum(masks, 0)
+        self.codes = heads << _ELEMENTS | self.masks
+        self.order = np.argsort(self.codes)
+        self.keys = scramble(np.arange(len(monomials), dtype=np.uint64))
+        self.prints = matrix.fingerprints(self.keys)
+        self.distinct, self.first = np.unique(self.prints, return_index=True)
+        once = matrix.take(self.first)
+        self.weights: NDArray[np.uint64] = np.zeros(len(monomials), np.uint64)
+        np.add.at(self.weights, once.columns, once.scrambled)
+
+    def of_cycle(self, cycle: Sequence[int]) -> tuple[Integers, Integers] | None:
+        """Where the columns and the rows go, if a cyclic permutation is a symmetry."""
+        codes = self.codes & ~sum(1 << e for e in cycle)
+        for source, target in zip(cycle, [*cycle[1:], cycle[0]], strict=True):
+            codes |= (self.masks >> source & 1) << target
+        columns = self.order[np.searchsorted(self.codes, codes, sorter=self.order) % len(codes)]
+        if (self.codes[columns] != codes).any() or (self.weights[columns] != self.weights).any():
+            return None
+        prints = self.matrix.fingerprints(self.keys[columns])
+        places = np.searchsorted(self.distinct, prints) % len(self.distinct)
+        return (columns, self.first[places]) if (self.distinct[places] == prints).all() else None
+
+
+def _least_in_orbit(moves: Sequence[Integers], size: int) -> Integers:
+    least = np.arange(size)
+    while any((least[moved] < least).any() for moved in moves):
+        for moved in moves:
+            least = np.minimum(least, least[moved])
+    return least
+
+
+def quotient(matrix: Matrix, monomials: Sequence[Monomial]) -> Quotient:
+    action = _Action(matrix, monomials)
+    classes: list[list[int]] = []
+    for element in range(int(action.masks.max()).bit_length()):
+        alike = next((c for c in classes if action.of_cycle([c[0], element]) is not None), None)
+        if alike is None:
+            classes.append([element])
+        else:
+            alike.append(element)
+    moves = [moved for members in classes if len(members) > 1 and (moved := action.of_cycle(members))]
+    if not moves:
+        return unreduced(matrix, len(monomials))
+    _, columns = np.unique(_least_in_orbit([c for c, _ in moves], len(monomials)), return_inverse=True)
+    rows = np.sort(action.first)
+    rows = rows[_least_in_orbit([r for _, r in moves], len(matrix))[rows] == rows]
+    some = matrix.take(rows)
+    merged = from_entries(some.owners, columns[some.columns], some.values, some.strict)
+    kept = merged.distinct()
+    return Quotient(merged.take(kept), columns, [r for _, r in moves], rows[kept])
