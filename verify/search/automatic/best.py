@@ -10,7 +10,6 @@ from verify.kernel import polynomials as poly
 from verify.kernel import rules
 from verify.kernel.claims import Claim
 from verify.kernel.errors import Undecided
-from verify.kernel.normalize import Normalizer
 from verify.kernel.notation import ONE, ZERO, and_, apply, less, minus, not_, over
 from verify.kernel.obligations import Terms, closure, is_lower_bound, map_comparison, read_range, read_values
 from verify.kernel.terms import Term, bind, make, num, replace, symbol
@@ -53,7 +52,7 @@ class _Minimizer(Explorer):
     """Branch and bound: once a ratio is known, only the branches that beat it are followed."""
 
     def __init__(self, case: Terms, top: Term, bottom: Term, record: Extreme | None) -> None:
-        super().__init__(Normalizer(unroll=True))
+        super().__init__()
         self.chosen, self.top, self.bottom, self.record = (
             case,
             poly.from_term(top),

@@ -22,6 +22,8 @@ class Fact:
     premises: tuple["Fact", ...] = ()
     write: Writer | None = None  # None for what is given or supposed
     level: int = 0
+    inner: "Fact | None" = None  # the refutation of a supposition, which `write` carries out
+    instance: tuple[Term, tuple[Term, ...]] | None = None  # the universal and the values that give it
 
 
 def derived(formula: Term, premises: Iterable[Fact], write: Writer) -> Fact:
@@ -62,7 +64,9 @@ def absurdity(
 def instantiated(normal: Normalizer, universal: Term, fact: Fact, *values: Term) -> Fact:
     """The body of a universal that `fact` gives, on condition that the values lie in its domains."""
     formula = normal(implies(*rules.instance(universal, values)))
-    return by_rule(formula, [fact], lambda builder: builder.instantiate(universal, *values))
+    result = by_rule(formula, [fact], lambda builder: builder.instantiate(universal, *values))
+    result.instance = universal, values
+    return result
 
 
 def axiom(normal: Normalizer, name: str, *types: Type) -> Fact:
@@ -94,4 +98,20 @@ def discharged(supposition: Fact, refutation: Fact) -> Fact:
         with builder.proving(formula):
             establish(builder, refutation)
 
-    return derived(formula, outside, write)
+    result = derived(formula, outside, write)
+    result.inner = refutation
+    return result
+
+
+def instantiations(refutation: Fact) -> list[tuple[Term, tuple[Term, ...]]]:
+    """The universals that a refutation instantiates, with the values; each after those that it rests on."""
+    seen: dict[Fact, None] = {}
+
+    def visit(fact: Fact) -> None:
+        if fact not in seen:
+            for premise in (*fact.premises, *filter(None, [fact.inner])):
+                visit(premise)
+            seen[fact] = None
+
+    visit(refutation)
+    return list(dict.fromkeys(fact.instance for fact in seen if fact.instance is not None))

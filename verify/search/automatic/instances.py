@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from itertools import takewhile
+from itertools import combinations, takewhile
 
 from verify.claimfiles.loading import Entry
 from verify.kernel.claims import Claim
@@ -10,7 +10,7 @@ from verify.kernel.definedness import defined
 from verify.kernel.errors import Undecided, Undefined
 from verify.kernel.notation import and_, not_
 from verify.kernel.obligations import Terms, closure, read_range, read_values
-from verify.kernel.terms import Term, make, replace
+from verify.kernel.terms import Term, listing, make, num, replace
 from verify.kernel.types import REAL, SET, fits
 from verify.search.automatic.cases import each_case, growing_sizes, size_parameters
 from verify.search.automatic.models import Texts, find_model, satisfies
@@ -18,6 +18,7 @@ from verify.search.automatic.values import argument_names, signature
 from verify.search.certify import evaluates_true
 
 _LARGEST_INSTANCE = 8
+_VENN_SETS = 3
 _TELLING_SIZE = 3  # an instance on fewer elements says little
 
 
@@ -87,6 +88,23 @@ def instance(entry: Entry, ranges: Mapping[str, str]) -> Texts | None:
                     )
     if undefined is not None:
         raise undefined
+    return None
+
+
+def counterexample_on_regions(entry: Entry, ranges: Mapping[str, str], sizes: Terms) -> Texts | None:
+    """One in which no two elements lie in the same ones of the claim's few sets."""
+    claim = entry.claim
+    sets = [parameter for parameter in claim.parameters.values() if parameter.type == SET]
+    if ranges or len(sizes) != 1 or not 1 <= len(sets) <= _VENN_SETS:
+        return None
+    formula, (size,) = and_(*claim.assumptions, not_(claim.conclusion)), sizes.values()
+    for regions in combinations(reversed(range(2 ** len(sets))), size.data):
+        members = [[num(e) for e, region in enumerate(regions) if region >> j & 1] for j in range(len(sets))]
+        case = sizes | {
+            parameter: listing("set", some) for parameter, some in zip(sets, members, strict=True)
+        }
+        if not _fails(entry, formula, case) and (found := find_model(claim, formula, case)) is not None:
+            return found
     return None
 
 

@@ -17,6 +17,7 @@ from verify.kernel.terms import Term, listing, make, num, replace
 from verify.kernel.types import INT, SET
 from verify.search.automatic.facts import Fact, derived
 from verify.search.automatic.points import Point, is_homogeneous, small_points, whole_multiple
+from verify.search.automatic.subterms import is_evaluable
 from verify.search.automatic.tableau import Tableau
 from verify.search.automatic.values import Assignment, decided, numbers, value_text
 
@@ -27,6 +28,10 @@ class Explorer(Tableau):
     """A search that looks at the open branches. Its refutations only steer it, and are never written."""
 
     degrees: tuple[int, ...] = (1,)
+
+    def __init__(self) -> None:
+        super().__init__(Normalizer(unroll=True))
+        self.relaxation.polishes = 0
 
     def stuck(self, reason: str) -> Fact:
         return derived(FALSE, self.suppositions, lambda _: None)
@@ -67,7 +72,7 @@ class _Found(Exception):
 
 class _Finder(Explorer):
     def __init__(self, accept: Callable[[Assignment], None], nonzero: list[Term]) -> None:
-        super().__init__(Normalizer(unroll=True))
+        super().__init__()
         self.accept, self.nonzero = accept, nonzero
 
     def leaf(self) -> Fact:
@@ -134,12 +139,11 @@ def find_model(
                 raise _Found(texts)
         except Undefined as error:
             undefined.append(error)
-        except Undecided:  # an assumption over a whole type; a deduction may still show it
-            if rest.free:
-                unproved.append(texts)
+        except Undecided:  # a quantifier over a whole type, or two balls that overlap
+            unevaluated.append(texts)
 
     undefined: list[Undefined] = []
-    unproved: list[Texts] = []
+    unevaluated: list[Texts] = []
     functions = [p for p in claim.parameters.values() if p in rest.free and p.type[0] == "Fn"]
     try:
         with suppress(Undecided):
@@ -148,4 +152,4 @@ def find_model(
         return found.texts
     if undefined:
         raise undefined[0]
-    return None
+    return None if is_evaluable(formula) else next(iter(unevaluated), None)

@@ -46,6 +46,20 @@ def run(solver: highspy.Highs) -> highspy.HighsModelStatus:
     return solver.getModelStatus()
 
 
+def lightest_support(matrix: Matrix, width: int) -> Integers | None:
+    """The rows of the absurd combination with the least total weight, which tends to be a short one."""
+    program = Margin()
+    program.add(matrix, width)
+    program.solver.changeColBounds(0, -INFINITY, INFINITY)
+    everything = np.arange(len(matrix))
+    program.solver.changeRowsBounds(
+        len(matrix), everything, -np.ones(len(matrix)), np.full(len(matrix), INFINITY)
+    )
+    if run(program.solver) != Status.kOptimal:
+        return None
+    return np.flatnonzero(np.abs(program.solver.getSolution().row_dual) > 1e-12)
+
+
 class Margin:
     """Maximise the least strict row, up to 1. Rows come and go, and each solve starts from the last."""
 

@@ -15,11 +15,12 @@ from verify.kernel.polynomials import Monomial, Polynomial, total
 from verify.kernel.terms import Term
 from verify.search.automatic.blocks import Block, Floats, Integers, Matrix, scramble, single, stacked
 from verify.search.automatic.facts import Fact, absurdity
-from verify.search.automatic.programs import Margin
+from verify.search.automatic.programs import Margin, lightest_support
 from verify.search.automatic.symmetry import Quotient, mask_of, quotient, unreduced
 from verify.search.farkas import Row, exact_weights
 
 TOLERANCE = 1e-7
+_SHORT = 4  # rows
 _LARGE = 300  # unknowns
 ONE_IS_POSITIVE = single({(): fmpq(1)}, strict=True)
 
@@ -39,7 +40,8 @@ Place = tuple[Rows, int]  # a row of a block
 class Relaxation:
     def __init__(self) -> None:
         self.stack: list[Rows] = [Rows(None, ONE_IS_POSITIVE)]
-        self.promising: set[int] = set()
+        self.promising: set[int] = set()  # the shapes of rows that have served before
+        self.polishes = 8  # how many more refutations are worth shortening
         self._reset()
 
     def _reset(self) -> None:
@@ -102,6 +104,11 @@ class Relaxation:
         support = self._conflict()
         if support is None:
             return None
+        if self.polishes and len(support) > _SHORT and not self.is_large:
+            self.polishes -= 1
+            lighter = lightest_support(self.whole(), len(self.columns))
+            if lighter is not None and len(lighter) < len(support):
+                support = [[place] for place in self.locate(lighter)]
         orbits = [[rows.justify(i) for rows, i in orbit if rows.justify] for orbit in support]
         refutation = combine([orbit for orbit in orbits if orbit])
         if refutation is None:

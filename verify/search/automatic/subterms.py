@@ -91,3 +91,8 @@ def natural_order(value: Term) -> tuple[object, ...]:
         return (value.data,)
     members = list(map(natural_order, value.args))
     return len(members), sorted(members) if value.op == "set" else members
+
+
+def is_evaluable(formula: Term) -> bool:
+    """Whether no quantifier ranges over a whole type."""
+    return not any(term.op == "all" and len(term.args) == 1 for term in walk(formula))

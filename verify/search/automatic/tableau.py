@@ -26,10 +26,15 @@ _FAR = 10**4  # an integer that may lie beyond this counts as unbounded
 _MOST_GUESSES = 7  # values tried on one branch for unknowns that have infinitely many
 _SHORT_CLAUSE = 4
 _SLACK = 1e-6
+_UNBOUNDED = "an unknown set or integer in it has no finite range"
 
 
 class OpenBranch(Undecided):
-    """A branch that nothing closes; the message says what stood in the way, if anything did."""
+    """A branch that nothing closes; the message says what stood in the way."""
+
+    @property
+    def is_unbounded(self) -> bool:
+        return str(self) == _UNBOUNDED
 
 
 class Tableau(Branch):
@@ -295,10 +300,12 @@ class Tableau(Branch):
         return ends[0][0] + (1 if lows else -1) * max(abs(ends[0][0]), fmpq(1)) if ends else fmpq(0)
 
     def unbounded(self, term: Term) -> Fact:
-        return self.stuck("an unknown set or integer in it has no finite range")
+        return self.stuck(_UNBOUNDED)
 
     def leaf(self) -> Fact:
-        return self.stuck("")
+        if any(universal not in self.retired for universal in self.waiting):
+            return self.stuck(_UNBOUNDED)
+        return self.stuck("linear reasoning leaves a case open")
 
     def stuck(self, reason: str) -> Fact:
         raise OpenBranch(reason)
