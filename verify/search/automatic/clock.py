@@ -6,6 +6,10 @@ from verify.kernel import limits
 from verify.kernel.errors import LimitError
 
 
+def is_late() -> bool:
+    return time.monotonic() >= limits._meter.deadline
+
+
 def seconds_left() -> float:
     """Until the deadline of the innermost `budget`. Raises LimitError once it has passed."""
     left = limits._meter.deadline - time.monotonic()

@@ -10,6 +10,7 @@ import highspy
 import numpy as np
 
 from verify.kernel.errors import Undecided
+from verify.kernel.limits import spend
 from verify.search.automatic.blocks import Floats, Integers, Matrix, from_entries
 from verify.search.automatic.clock import seconds_left
 
@@ -42,6 +43,7 @@ def add_rows(solver: highspy.Highs, matrix: Matrix, lower: Floats, upper: Floats
 def run(solver: highspy.Highs) -> highspy.HighsModelStatus:
     solver.setOptionValue("time_limit", solver.getRunTime() + seconds_left())
     solver.run()
+    spend(solver.getNumNz() * (10 + solver.getInfo().simplex_iteration_count // 20))
     seconds_left()
     return solver.getModelStatus()
 

@@ -124,6 +124,7 @@ class _Case:
         self.values = {s: self._literal(mask) for s, mask in self.masks.items() if s.op == "witness"}
         self.values |= {element: num(i) for i, element in enumerate(self.elements)}
         self.values |= {s.args[1]: num(len(self.regions)) for s in self.sets if s.op == "range"}
+        self.masks = {s: self.masks[s] for s in used}  # a ground set that no call mentions may hold more
         self.masks |= {listing("set", [element]): 1 << i for i, element in enumerate(self.elements)}
 
     def _prove(self, goal: Term, known: Sequence[Term]) -> None:

@@ -11,7 +11,7 @@ from verify.kernel.obligations import read_range
 from verify.kernel.terms import Term
 from verify.search.automatic import NO_INSTANCE, best, instances
 from verify.search.automatic.cases import growing_sizes, size_parameters
-from verify.search.automatic.clock import seconds_left
+from verify.search.automatic.clock import is_late
 from verify.search.automatic.deduce import deduce
 from verify.search.automatic.subterms import is_evaluable
 from verify.search.automatic.tableau import OpenBranch
@@ -80,18 +80,21 @@ class Decision:
         for largest, sizes in growing_sizes(self.free_sizes):
             if largest > _LARGEST_SIZE:
                 break
-            found = instances.counterexample_on_regions(self.entry, self.ranges, sizes)
-            if found is None and exhaustive:
-                try:
-                    with budget(work=_WORK_FOR_A_SIZE if sizes else float("inf")):
+            found = None
+            try:
+                with budget(work=_WORK_FOR_A_SIZE if sizes else float("inf")):
+                    found = instances.counterexample_on_regions(self.entry, self.ranges, sizes)
+                    if found is None and exhaustive:
                         found = instances.counterexample(self.entry, self.ranges, sizes)
-                except LimitError:
-                    if not sizes:
-                        raise
-                    seconds_left()
-                    searched, exhaustive = largest - 1, False
+            except LimitError:
+                if not sizes:
+                    raise
+                searched, exhaustive = min(searched, largest - 1), False
+                if is_late():
+                    break
             if found is not None:
-                return certify(self.entry, self._meet, verdict="refuted", values=found)
+                with suppress(OpenBranch):
+                    return certify(self.entry, self._meet, verdict="refuted", values=found)
         if not self.free_sizes:
             raise Undecided(
                 f"{obstacle}, and no counterexample was found; fix more parameters, or write a proof"

@@ -1,0 +1,1 @@
+"""`prove`: settle a user's claims, and explain each verdict from its checked certificate."""

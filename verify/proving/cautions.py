@@ -1,0 +1,83 @@
+"""Signs that a claim may not say what its author meant."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from verify.claimfiles.printing import to_text
+from verify.kernel.checker import Checked
+from verify.kernel.errors import LimitError, Undecided
+from verify.kernel.evaluate import Evaluator
+from verify.kernel.limits import budget
+from verify.kernel.normalize import literal
+from verify.kernel.notation import and_
+from verify.kernel.obligations import Terms, read_values
+from verify.kernel.operations import Members, Value
+from verify.kernel.syntax import read_rational
+from verify.kernel.terms import Term, num, replace
+from verify.kernel.types import REAL, SET, function
+
+_WORK = 3 * 10**5  # for tracing a claim that holds; a larger one goes without
+_WORK_IF_REFUTED = 10**7
+
+
+def only_zero(checked: Checked) -> list[str]:
+    """The search gives an instance a zero function only where it finds no other."""
+    certificate = checked.certificate
+    if certificate.verdict == "refuted" or certificate.attained:
+        return []
+    zero = [
+        name
+        for name, text in certificate.values.items()
+        if text.startswith("lambda") and text.endswith(": 0")
+    ]
+    return [
+        f"the assumptions leave only the zero function for {name}, so the claim may say nothing"
+        for name in zero
+    ]
+
+
+def unconstrained_uses(checked: Checked) -> list[str]:
+    """Set functions that the conclusion calls on an element which the assumptions never involve."""
+    claim, certificate = checked.claim, checked.certificate
+    if not certificate.values or not claim.assumptions:
+        return []
+    with (
+        suppress(Undecided, LimitError),
+        budget(_WORK_IF_REFUTED if certificate.verdict == "refuted" else _WORK),
+    ):
+        if sum(map(len, certificate.values.values())) > _WORK // 30 and certificate.verdict != "refuted":
+            return []
+        values = read_values(claim, certificate.values)
+        if claim.best is not None:
+            values[claim.best] = num(read_rational(certificate.best))
+        assumed, shown = _calls(and_(*claim.assumptions), values), _calls(claim.conclusion, values)
+        found = []
+        for f, calls in assumed.items():
+            known = frozenset[Value]().union(*calls)
+            outside = next((members for members in shown[f] if not members <= known), None)
+            if known and outside is not None:
+                call, whole = (to_text(literal(members, SET)) for members in (outside, known))
+                found.append(
+                    f"the conclusion uses {f.data[0]}({call}), but the assumptions constrain {f.data[0]} only inside {whole}"
+                )
+        return found
+    return []
+
+
+def _calls(formula: Term, values: Terms) -> dict[Term, dict[Members, None]]:
+    """The sets at which evaluation calls each set function."""
+    calls: dict[Term, dict[Members, None]] = {p: {} for p in values if p.type == function(SET, REAL)}
+
+    def recording(parameter: Term) -> Callable[[Members], Value]:
+        f = Evaluator()(values[parameter])
+
+        def call(members: Members) -> Value:
+            calls[parameter][members] = None
+            return f(members)
+
+        return call
+
+    Evaluator({p: recording(p) for p in calls})(
+        replace(formula, {p: v for p, v in values.items() if p not in calls})
+    )
+    return calls

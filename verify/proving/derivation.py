@@ -1,0 +1,236 @@
+"""Read a proof off a checked certificate, as weighted sums of named inequalities. No solver is loaded.
+
+The deduction is taken again step by step, and each fact is traced to the assumption that it comes from.
+"""
+
+import ast
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import Any
+
+from flint import fmpq
+
+from verify.claimfiles.loading import packaged_entry
+from verify.kernel import polynomials as poly
+from verify.kernel import rules
+from verify.kernel.checker import Checked, claim_of, goal_of
+from verify.kernel.claims import axioms
+from verify.kernel.deduction import Deduction, Step
+from verify.kernel.definedness import defined_and_true
+from verify.kernel.limits import budget
+from verify.kernel.notation import FALSE, TRUE, ZERO, and_, apply, conjuncts, not_
+from verify.kernel.obligations import closure, obligations, read_range
+from verify.kernel.syntax import parse, read_rational
+from verify.kernel.terms import Term, bind, make, num, replace, substitute
+
+CONCLUSION = "the conclusion fails"
+CASE = "this case"
+_MOST_CASES = 500  # of a range, for which assumptions are traced
+
+
+@dataclass(frozen=True)
+class Summand:
+    """`weight` is positive or, where it is a polynomial, not negative; on an equation it may be anything."""
+
+    weight: Term
+    inequality: Term
+    name: str  # an assumption as its author wrote it, a lemma or axiom, CONCLUSION or CASE
+
+
+@dataclass(frozen=True)
+class WeightedSum:
+    """Inequalities whose weighted sum is 0 > 0, or 0 >= 1."""
+
+    summands: list[Summand]
+
+
+@dataclass
+class Derivation:
+    """Print its terms with `to_text(term, names)`."""
+
+    sums: list[WeightedSum] = field(default_factory=list)  # one for each case of the proof
+    names: dict[Term, str] = field(default_factory=dict)  # of the witnesses that stand for parameters
+    used: list[str] = field(default_factory=list)  # assumptions, as written
+    unused: list[str] = field(default_factory=list)
+
+
+def assumption_texts(source: str) -> list[str]:
+    """The arguments of `assume`, in order, in a certificate's source."""
+    claim = parse(source, "source").body[-1]
+    assert isinstance(claim, ast.FunctionDef)
+    lines = [line.value for line in claim.body if isinstance(line, ast.Expr)]
+    calls = [c for c in lines if isinstance(c, ast.Call) and ast.unparse(c.func) == "assume"]
+    return [
+        " ".join((ast.get_source_segment(source, arg) or "").split()) for call in calls for arg in call.args
+    ]
+
+
+def derivation(checked: Checked) -> Derivation | None:
+    """The proof of a `proved`, `checked` or `vacuous` certificate; None if it rests on evaluation alone."""
+    certificate = checked.certificate
+    name = "contradiction" if certificate.verdict == "vacuous" else "statement"
+    evidence = certificate.evidence.get(name)
+    if not isinstance(evidence, dict) or checked.claim.kind != "claim":
+        return None
+    with budget():
+        tracer = _Tracer(checked, obligations(checked.claim, certificate)[name], evidence["unroll"])
+        tracer.check(evidence["steps"])
+        return tracer.finished()
+
+
+class _Tracer(Deduction):
+    def __init__(self, checked: Checked, obligation: Term, unroll: bool) -> None:
+        self.claim, self.certificate = checked.claim, checked.certificate
+        super().__init__(goal_of(self.claim, obligation), self._cited, unroll)
+        self.result = Derivation()
+        self.texts = assumption_texts(self.certificate.source)
+        self._written: list[Term] = []  # the terms of the current step
+        self.origins: dict[Term, str] = {}
+        self.used: set[str] = set()
+        self.seen: set[str] = set()  # assumptions that say something in some case
+        self._trace_assumptions()
+
+    def _cited(self, kind: str, name: str) -> Term:
+        if kind == "axiom":
+            return axioms()[name]().statement
+        bundled = next((lemma for lemma in self.certificate.bundle if lemma.id == name), None)
+        return (packaged_entry(name).claim if bundled is None or "." in name else claim_of(bundled)).statement
+
+    def _trace_assumptions(self) -> None:
+        """Give the parameters their values one at a time, as a deduction does, so that the normal forms agree."""
+        claim, certificate = self.claim, self.certificate
+        best = (
+            {claim.best: num(read_rational(certificate.best))}
+            if claim.best is not None and certificate.best
+            else {}
+        )
+        domains = read_range(claim, certificate.range)
+        rest = [p for p in claim.parameters.values() if p not in domains and p not in best]
+        body = (
+            not_(and_(*claim.assumptions)) if certificate.verdict == "vacuous" else replace(claim.body, best)
+        )
+
+        def function(formula: Term, parameters: Sequence[Term]) -> Term:
+            return self.normal(reduce(lambda inner, p: bind(p, inner), reversed(parameters), formula))
+
+        goal = function(defined_and_true(closure(body, {}, rest)), list(domains))
+        parts = [
+            function(f, [*domains, *rest])
+            for f in (*claim.assumptions, not_(replace(claim.conclusion, best)))
+        ]
+        cases: list[dict[Term, Term]] = [{}]
+        for parameter, domain in domains.items():
+            cases = [c | {parameter: v} for c in cases for v in self.normal.members(replace(domain, c))]
+            if len(cases) > _MOST_CASES:
+                return
+        for case in cases:
+            universal, values = self._applied(goal, case.values()), list(case.values())
+            for parameter in rest:
+                if universal.op != "all":
+                    break
+                values.append(rules.witness(universal))
+                self.result.names[values[-1]] = parameter.data[0]
+                universal = self.normal(substitute(universal.args[0].args[0], values[-1:]))
+            else:
+                self._mark_case([self._applied(part, values) for part in parts])
+                continue
+            self.used.update(self.texts)  # the normal form settled this case, by any of them
+
+    def _applied(self, function: Term, values: Iterable[Term]) -> Term:
+        return reduce(lambda f, value: self.normal(apply(f, value)), values, function)
+
+    def _mark_case(self, formulas: list[Term]) -> None:
+        for text, formula in zip([*self.texts, CONCLUSION], formulas, strict=True):
+            self._mark(formula, text)
+            if formula is not TRUE:
+                self.seen.add(text)
+            if formula is FALSE:
+                self.used.add(text)
+
+    def _mark(self, formula: Term, origin: str | None) -> None:
+        """The formula, its conjuncts and their alternatives come from `origin`."""
+        for part in conjuncts(formula) if origin is not None else ():
+            if origin is not None and part not in self.origins and part is not FALSE:
+                self.origins[part] = origin
+                if part.op == "not" and part.args[0].op == "and":
+                    for alternative in part.args[0].args:
+                        self._mark(not_(alternative), origin)
+
+    def _use(self, *formulas: Term) -> None:
+        self.used.update(self.origins[formula] for formula in formulas if formula in self.origins)
+
+    def _term(self, written: Any) -> Term:
+        self._written.append(super()._term(written))
+        return self._written[-1]
+
+    def _resolve(self, clause: Term) -> Term:
+        self._use(clause, *(part for part in conjuncts(not_(clause)) if self.holds(part)))
+        return super()._resolve(clause)
+
+    def step(self, step: Step) -> Term:
+        self._written = []
+        fact = super().step(step)
+        match step:
+            case ["axiom" | "lemma", name, _]:
+                self._mark(fact, name.rpartition(".")[2])
+            case ["instantiate", *_]:
+                self._instantiated(self.normal(self._written[0]), self._written[1:])
+            case ["obtain" | "expand" as rule, _]:
+                self._failed(self.normal(self._written[0]), rule)
+            case ["arith", products, equations]:
+                self._summed(products, len(equations), map(self.normal, self._written))
+        return fact
+
+    def _instantiated(self, universal: Term, values: list[Term]) -> None:
+        origin = self.origins.get(universal)
+        self._use(universal)
+        if origin == "substitution":
+            before = conjuncts(self.normal(apply(values[0], values[1])))
+            inherited = next((self.origins[part] for part in before if part in self.origins), CASE)
+            self._mark(self.normal(apply(values[0], values[2])), inherited)
+        else:
+            self._mark(self.normal(rules.instance(universal, values)[1]), origin or "min or max")
+
+    def _failed(self, universal: Term, rule: str) -> None:
+        origin = self.origins.get(not_(universal))
+        self._use(not_(universal))
+        for member in (
+            [rules.witness(universal)] if rule == "obtain" else self.normal.members(universal.args[1])
+        ):
+            self._mark(self.normal(not_(substitute(universal.args[0].args[0], [member]))), origin)
+
+    def _summed(self, products: list[Any], equations: int, terms: Iterator[Term]) -> None:
+        weights: dict[Term, list[poly.Polynomial]] = {}
+        for weight, *written in products:
+            factors = [next(terms) for _ in written]
+            self._use(*factors)
+            if factors:
+                main = max(
+                    factors,
+                    key=lambda factor: (any(leaf.type[0] == "Fn" for leaf in factor.free), factor.depth),
+                )
+                factors.remove(main)
+                others = [rules.inequality(factor)[0] for factor in factors]
+                weights.setdefault(main, []).append(
+                    reduce(poly.product, others, poly.constant(read_rational(weight)))
+                )
+        rows = [(poly.total(parts), main, self.origins.get(main, CASE)) for main, parts in weights.items()]
+        for _ in range(equations):
+            multiplier, zero = next(terms), make("eq", next(terms), ZERO)
+            self._use(*(parts := conjuncts(self.normal(zero))))
+            rows.append(
+                (poly.from_term(multiplier), zero, self.origins.get(parts[0], CASE) if parts else CASE)
+            )
+        unit = next((w[()] for w, _, name in rows if name == CONCLUSION and set(w) == {()}), fmpq(1))
+        summands = [
+            Summand(poly.to_term(poly.scaled(w, 1 / abs(unit))), main, name) for w, main, name in rows
+        ]
+        order = {name: i for i, name in enumerate(self.texts)} | {CONCLUSION: len(self.texts) + 1}
+        summands.sort(key=lambda summand: order.get(summand.name, len(self.texts)))
+        self.result.sums.append(WeightedSum(summands))
+
+    def finished(self) -> Derivation:
+        self.result.used = [text for text in self.texts if text in self.used]
+        self.result.unused = [text for text in self.texts if text in self.seen and text not in self.used]
+        return self.result
