@@ -47,7 +47,7 @@ class WeightedSum:
 
 @dataclass
 class Derivation:
-    """Print its terms with `to_text(term, names)`."""
+    """Print its terms with `wording.readable(term, names)`."""
 
     sums: list[WeightedSum] = field(default_factory=list)  # one for each case of the proof
     names: dict[Term, str] = field(default_factory=dict)  # of the witnesses that stand for parameters

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from verify.claimfiles.printing import to_text
 from verify.proving.derivation import CONCLUSION, Derivation, WeightedSum
+from verify.proving.wording import readable
 
 if TYPE_CHECKING:
     from verify.proving.results import Result
@@ -152,7 +152,7 @@ def _sum(case: WeightedSum, proof: Derivation, full: bool) -> list[str]:
         ]
     rows = []
     for summand in case.summands:
-        weight, inequality = (to_text(term, proof.names) for term in (summand.weight, summand.inequality))
+        weight, inequality = (readable(term, proof.names) for term in (summand.weight, summand.inequality))
         name = summand.name if len(summand.name) <= _NAME_WIDTH else summand.name[: _NAME_WIDTH - 1] + "…"
         rows.append([f"({weight})" if " " in weight else weight, f"× [{name}]", inequality])
     return _aligned(rows, " ")

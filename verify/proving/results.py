@@ -10,13 +10,13 @@ from typing import Any, overload
 from flint import fmpq
 
 from verify.claimfiles.loading import Entry
-from verify.claimfiles.printing import to_text
 from verify.kernel.checker import Checked
 from verify.kernel.errors import InputError
 from verify.kernel.syntax import read_rational
 from verify.proving import cautions, display
 from verify.proving.derivation import Derivation, derivation
 from verify.proving.violation import Violation, violation
+from verify.proving.wording import readable
 
 _MOST_JSON_SUMMANDS = 2000
 
@@ -113,8 +113,8 @@ def _sums_as_json(proof: Derivation) -> list[list[dict[str, str]]]:
     return [
         [
             {
-                "weight": to_text(s.weight, proof.names),
-                "inequality": to_text(s.inequality, proof.names),
+                "weight": readable(s.weight, proof.names),
+                "inequality": readable(s.inequality, proof.names),
                 "name": s.name,
             }
             for s in case.summands

@@ -12,6 +12,7 @@ from verify.kernel.normalize import literal
 from verify.kernel.notation import apply, not_, spine
 from verify.kernel.obligations import read_values
 from verify.kernel.terms import Term, make, replace, substitute, symbol
+from verify.proving.wording import readable
 from verify.search.automatic.subterms import natural_order
 
 _RELATIONS = {"le": "<=", "eq": "==", "subset": "<=", "in": "in"}
@@ -69,13 +70,13 @@ class _Descent:
             return self._instance(*formula.args)
         if formula.op == "not" and formula.args[0].op == "and" and formula.args[0].args[-1:]:
             last = formula.args[0].args[-1]  # of an implication or a disjunction
-            self.found.formula = self.found.formula or to_text(formula)
+            self.found.formula = self.found.formula or readable(formula)
             return self.into(not_(last))
-        self.found.formula = self.found.formula or to_text(formula)
+        self.found.formula = self.found.formula or readable(formula)
         relation = formula.args[0] if formula.op == "not" else formula
         if relation.op in _RELATIONS:
             self.found.sides = [
-                (to_text(side), self._text(side)) for side in relation.args if not side.literal
+                (readable(side), self._text(side)) for side in relation.args if not side.literal
             ]
         return self.found
 

@@ -13,6 +13,7 @@ from verify.kernel.polynomials import Monomial, Polynomial
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 EXACT_FLOATS = 2**40
+_LARGEST_PLAIN = 2**20
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,14 +94,19 @@ class Block:
     monomials: Sequence[Monomial]
     polynomial: Callable[[int], Polynomial]  # a row, exactly
     scale: fmpq = field(default_factory=lambda: fmpq(1))  # by which the matrix multiplies that
+    rescaled: bool = False
+
+    @cached_property
+    def is_delicate(self) -> bool:
+        return self.rescaled or bool(np.abs(self.matrix.values).max(initial=0) > _LARGEST_PLAIN)
 
 
 def single(polynomial: Polynomial, strict: bool) -> Block:
     """One row: in integers if floats hold them, and otherwise with no entry above 1."""
     scale = fmpq(polynomial.get((), fmpq(1)).q)
     largest = max(map(abs, polynomial.values()), default=fmpq(1))
-    if largest * scale > 2**20:
+    if rescaled := largest * scale > _LARGEST_PLAIN:
         scale = 1 / largest
     values = np.array([float(value * scale) for value in polynomial.values()])
     matrix = Matrix(np.array([0, len(values)]), np.arange(len(values)), values, np.array([strict]))
-    return Block(matrix, list(polynomial), lambda _: polynomial, scale)
+    return Block(matrix, list(polynomial), lambda _: polynomial, scale, rescaled)

@@ -58,6 +58,9 @@ def clash(formula: Term, premises: Iterable[Fact]) -> Fact:
 def absurdity(
     premises: Iterable[Fact], products: Sequence[Product], equations: Sequence[Equation] = ()
 ) -> Fact:
+    factors = dict.fromkeys(factor for _, group in products for factor in group)
+    if (both := next((factor for factor in factors if not_(factor) in factors), None)) is not None:
+        return clash(both, premises)  # the normal form would reduce the clause of `arith` to True
     return by_rule(FALSE, premises, lambda builder: builder.arith(products, equations))
 
 

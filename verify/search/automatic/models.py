@@ -71,9 +71,9 @@ class _Found(Exception):
 
 
 class _Finder(Explorer):
-    def __init__(self, accept: Callable[[Assignment], None], nonzero: list[Term]) -> None:
+    def __init__(self, accept: Callable[[Assignment], None], nonzero: list[Term], ample: bool) -> None:
         super().__init__()
-        self.accept, self.nonzero = accept, nonzero
+        self.accept, self.nonzero, self.large_sets_first = accept, nonzero, ample
 
     def leaf(self) -> Fact:
         for function in self.nonzero:
@@ -119,7 +119,8 @@ def texts_of(claim: Claim, fixed: Terms, assignment: Assignment, given: Texts | 
 def find_model(
     claim: Claim, formula: Term, fixed: Terms, given: Texts | None = None, nonzero: bool = False
 ) -> Texts | None:
-    """Values of all the parameters that extend `fixed` and satisfy a formula. `given` spells some of `fixed`.
+    """Values of all the parameters that extend `fixed` and satisfy a formula. `given` spells some of `fixed`;
+    it is passed for an instance, whose sets should be large, and not for a counterexample.
 
     Raises Undefined if the values that a branch proposes meet an undefined one.
     """
@@ -147,7 +148,7 @@ def find_model(
     functions = [p for p in claim.parameters.values() if p in rest.free and p.type[0] == "Fn"]
     try:
         with suppress(Undecided):
-            _Finder(accept, functions if nonzero else []).explore(rest)
+            _Finder(accept, functions if nonzero else [], ample=given is not None).explore(rest)
     except _Found as found:
         return found.texts
     if undefined:

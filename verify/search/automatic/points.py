@@ -86,7 +86,23 @@ def _integers(solver: highspy.Highs | None) -> Floats | None:
 
 
 def small_points(relaxation: Relaxation, integers: bool = True) -> Iterator[Point]:
-    """Proposals for a solution in small numbers. The caller must test them."""
+    """Solutions, the first in small numbers if HiGHS finds such."""
+    if not relaxation.is_delicate:
+        yield from _proposals(relaxation, integers)
+        return
+    proposals = [*_proposals(relaxation, integers), *filter(None, [relaxation.exact])]
+    places = relaxation.locate(np.arange(len(relaxation.whole())))
+    rows = [(r.block.polynomial(i), r.block.matrix.strict[i]) for r, i in places]
+    for point in proposals:
+        if all(
+            value > 0 or (value == 0 and not strict) for p, strict in rows for value in [value_at(point, p)]
+        ):
+            yield point
+    if isinstance(found := relaxation.solve_exactly(), dict):
+        yield found
+
+
+def _proposals(relaxation: Relaxation, integers: bool) -> Iterator[Point]:
     system = _System(relaxation)
     matrix, width = system.reduced.matrix, system.reduced.width
     if (solver := _smallest(matrix, width, system.method)) is None:

@@ -18,6 +18,10 @@ INFINITY = highspy.kHighsInf
 Status = highspy.HighsModelStatus
 
 
+class SolverFailure(Undecided):
+    """HiGHS gave no answer."""
+
+
 @dataclass(frozen=True)
 class Outcome:
     """A point that satisfies the rows, or else the rows of an absurd combination."""
@@ -90,7 +94,9 @@ class Margin:
         if run(self.solver) != Status.kOptimal:
             self.solver.clearSolver()
             if run(self.solver) != Status.kOptimal:
-                raise Undecided("the linear solver failed; the claim's numbers may differ too much in size")
+                raise SolverFailure(
+                    "the linear solver failed; the claim's numbers may differ too much in size"
+                )
         solution = self.solver.getSolution()
         if self.solver.getObjectiveValue() < -0.5:
             return Outcome(np.array(solution.col_value[1:]), np.zeros(0, np.int64))

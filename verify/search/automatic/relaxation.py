@@ -1,6 +1,6 @@
 """The inequalities in force on a branch, as a linear program in which each monomial is an unknown."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
@@ -9,18 +9,19 @@ from flint import fmpq
 from numpy.typing import NDArray
 
 from verify.kernel import rules
-from verify.kernel.errors import Undecided
 from verify.kernel.notation import FALSE
 from verify.kernel.polynomials import Monomial, Polynomial, total
 from verify.kernel.terms import Term
 from verify.search.automatic.blocks import Block, Floats, Integers, Matrix, scramble, single, stacked
 from verify.search.automatic.facts import Fact, absurdity
-from verify.search.automatic.programs import Margin, lightest_support
+from verify.search.automatic.pivoting import solve_by_pivoting
+from verify.search.automatic.programs import Margin, SolverFailure, lightest_support
 from verify.search.automatic.symmetry import Quotient, mask_of, quotient, unreduced
 from verify.search.farkas import Row, exact_weights
 
 TOLERANCE = 1e-7
-_SHORT = 4  # rows
+_HUGE = fmpq(10) ** 100
+_SHORT = 2  # rows
 _LARGE = 300  # unknowns
 ONE_IS_POSITIVE = single({(): fmpq(1)}, strict=True)
 
@@ -41,7 +42,7 @@ class Relaxation:
     def __init__(self) -> None:
         self.stack: list[Rows] = [Rows(None, ONE_IS_POSITIVE)]
         self.promising: set[int] = set()  # the shapes of rows that have served before
-        self.polishes = 8  # how many more refutations are worth shortening
+        self.polishes = 24  # how many more refutations are worth shortening
         self._reset()
 
     def _reset(self) -> None:
@@ -51,6 +52,7 @@ class Relaxation:
         self._loaded: dict[Block, int] = {}  # with its first row in the program
         self._on: dict[Block, None] = {}
         self.point: Floats | None = None  # the last solution
+        self.exact: dict[Monomial, fmpq] | None = None  # the last that pivoting found
         self._satisfied = 0  # how much of the stack that point is known to satisfy
 
     def truncate(self, size: int) -> None:
@@ -101,19 +103,44 @@ class Relaxation:
 
     def refute(self) -> Fact | None:
         """A refutation of the rows, or None with `point` set to a solution."""
-        support = self._conflict()
+        try:
+            support = self._conflict()
+        except SolverFailure:
+            return self.refute_exactly()
         if support is None:
             return None
         if self.polishes and len(support) > _SHORT and not self.is_large:
             self.polishes -= 1
             lighter = lightest_support(self.whole(), len(self.columns))
-            if lighter is not None and len(lighter) < len(support):
+            if lighter is not None and len(lighter) <= len(support):
                 support = [[place] for place in self.locate(lighter)]
-        orbits = [[rows.justify(i) for rows, i in orbit if rows.justify] for orbit in support]
-        refutation = combine([orbit for orbit in orbits if orbit])
-        if refutation is None:
-            raise Undecided("floating point is too coarse to tell whether these inequalities are consistent")
-        return refutation
+        return _refutation(support) or self.refute_exactly([place for orbit in support for place in orbit])
+
+    @property
+    def is_delicate(self) -> bool:
+        """Whether some row's numbers differ so much in size that floats may misjudge it."""
+        return any(rows.block.is_delicate for rows in self.stack)
+
+    def solve_exactly(self, first: Sequence[Place] = ()) -> dict[Monomial, fmpq] | list[Place]:
+        """A solution, scaled by its entry at (), or the rows of an absurd combination."""
+        places = self.locate(np.arange(len(self.whole())))
+        numbers = {place: i for i, place in enumerate(places)}
+        rows = [
+            ({self.columns[m]: c for m, c in r.block.polynomial(i).items()}, bool(r.block.matrix.strict[i]))
+            for r, i in places
+        ]
+        found = solve_by_pivoting(rows, [numbers[place] for place in first])
+        if isinstance(found, list):
+            return [places[i] for i in found]
+        return {monomial: found.get(j, fmpq(0)) for monomial, j in self.columns.items()}
+
+    def refute_exactly(self, first: Sequence[Place] = ()) -> Fact | None:
+        found = self.solve_exactly(first)
+        if isinstance(found, list):
+            return _refutation([[place] for place in found])
+        self.point, self._satisfied = np.array(list(map(_approximately, found.values()))), len(self.stack)
+        self.exact = found
+        return None
 
     def remember(self, numbers: Integers) -> None:
         """Note rows that served in a refutation, in a way that holds for any names of the functions."""
@@ -198,20 +225,17 @@ class Relaxation:
 
 
 def _approximately(value: fmpq) -> float:
-    return (
-        float(max(min(value, fmpq(10) ** 100), -(fmpq(10) ** 100)))
-        if value.height_bits() > 300
-        else float(value)
-    )
+    return float(max(min(value, _HUGE), -_HUGE))
 
 
 def row_of(form: Polynomial, strict: bool) -> Row:
     return Row(cast("Mapping[Hashable, fmpq]", form), ">" if strict else ">=")
 
 
-def combine(orbits: list[list[tuple[Term, Fact]]]) -> Fact | None:
+def _refutation(support: list[list[Place]]) -> Fact | None:
     """The refutation of inequalities that have one absurd combination with equal weights in each orbit."""
-    sums = []
+    justified = ([rows.justify(i) for rows, i in orbit if rows.justify] for orbit in support)
+    orbits, sums = [orbit for orbit in justified if orbit], []
     for orbit in orbits:
         if (false := next((fact for _, fact in orbit if fact.formula is FALSE), None)) is not None:
             return false

@@ -39,6 +39,7 @@ class OpenBranch(Undecided):
 
 class Tableau(Branch):
     degrees: tuple[int, ...] = (1, 2, 3)  # of the polynomial multipliers that are tried
+    large_sets_first = False
 
     def __init__(self, normal: Normalizer, use_lemmas: bool = True) -> None:
         super().__init__(normal)
@@ -80,6 +81,8 @@ class Tableau(Branch):
         short = len(options) <= _SHORT_CLAUSE
         if short and enter is None:
             options.sort(key=self._shortfall)
+        elif enter is not None and self.large_sets_first:
+            options.reverse()
         for option in options:
             if self.is_denied(option):
                 continue
@@ -303,6 +306,8 @@ class Tableau(Branch):
         return self.stuck(_UNBOUNDED)
 
     def leaf(self) -> Fact:
+        if self.relaxation.is_delicate and (refutation := self.relaxation.refute_exactly()) is not None:
+            return refutation
         if any(universal not in self.retired for universal in self.waiting):
             return self.stuck(_UNBOUNDED)
         return self.stuck("linear reasoning leaves a case open")

@@ -1,0 +1,43 @@
+"""Terms as a reader expects them: `min`, `max` and `abs` by name, and values in their natural order."""
+
+from collections.abc import Mapping
+
+from verify.claimfiles.printing import sides, to_text
+from verify.kernel import polynomials as poly
+from verify.kernel.notation import ZERO, minus, negative, not_
+from verify.kernel.terms import Term, make
+from verify.search.automatic.subterms import walk
+
+
+def readable(term: Term, names: Mapping[Term, str] | None = None) -> str:
+    words = dict(names or {})
+    for part in sorted(walk(term), key=lambda part: part.depth):
+        if part.op == "ite" and not part.loose and (extremum := _extremum(part)):
+            first, second = (to_text(branch, words) for branch in part.args[1:])
+            is_abs = extremum == "max" and poly.from_term(negative(part.args[1])) == poly.from_term(
+                part.args[2]
+            )
+            words[part] = f"abs({first})" if is_abs else f"{extremum}({first}, {second})"
+    comparison = not_(term) if term.op == "not" else term
+    if comparison.op != "le" or comparison.args[0] is not ZERO:
+        return to_text(term, words)
+    left, right = (_side(side, words) for side in sides(comparison))
+    return f"{left} <= {right}" if comparison is term else f"{right} < {left}"
+
+
+def _side(side: Term, words: Mapping[Term, str]) -> str:
+    summands = sorted(
+        side.args if side.op == "add" else [side], key=lambda s: (len(t := to_text(s, words)), t)
+    )
+    return to_text(make("add", *summands) if len(summands) > 1 else side, words)
+
+
+def _extremum(conditional: Term) -> str | None:
+    """Whether a conditional picks the smaller or the larger of its branches."""
+    condition, then, otherwise = conditional.args
+    if condition.op != "le" or then.type[0] not in ("Int", "Real"):
+        return None
+    test, gap = poly.from_term(minus(*reversed(condition.args))), poly.from_term(minus(otherwise, then))
+    if not gap or test.keys() != gap.keys() or len(ratios := {test[m] / gap[m] for m in gap}) > 1:
+        return None
+    return "min" if ratios.pop() > 0 else "max"
