@@ -5,6 +5,7 @@ counterexample to the changed claim.
 """
 
 import ast
+import re
 
 import pytest
 
@@ -39,7 +40,8 @@ def has_unbounded_quantifier(formula):
 def test_the_neighbour_is_refuted(entry, call):
     old, new = map(ast.literal_eval, call.args)
     values = {keyword.arg: entry.file.text_of(keyword.value) for keyword in call.keywords}
-    definitions, marker, claim = entry.source(new, *values.values()).rpartition("@claim\n")
+    mentioned = [name for name in re.findall(r"\w+", new) if name in entry.file.definitions]
+    definitions, marker, claim = entry.source(*mentioned, *values.values()).rpartition("@claim\n")
     assert claim.count(old) == 1
     source = definitions + marker + claim.replace(old, new)
     evidence = {"counterexample": "evaluate"}

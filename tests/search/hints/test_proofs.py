@@ -53,6 +53,8 @@ def test_small_steps_need_no_hint_and_their_false_neighbours_fail(assumed, true,
 
 
 HINTED = [
+    ("True", "any(h(n) > x for h in Fn[Int, Real])", "witness(any(h(n) > x for h in Fn[Int, Real]), lambda i: x + 1)"),
+    ("x > 0, implies(x > 0, all(h(0) * x != y for h in Fn[Int, Real]))", "all(h(0) * x != y for h in Fn[Int, Real])", "pass"),
     ("n >= 0", "2 * sum(i for i in range(n)) == n * (n - 1)",
      "for m in induction(2 * sum(i for i in range(m)) == m * (m - 1), stop=n):\n    pass"),
     ("True", "2 * x * y <= x * x + y * y", "assert (x - y) ** 2 >= 0"),

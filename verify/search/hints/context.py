@@ -77,6 +77,8 @@ class Context:
             if self.builder.closed or goal in self.known:
                 return
             if goal.op == "all":
+                if any(goal in _atoms(fact) for fact in self.known):  # it may follow as it stands
+                    self.known.append(not_(goal))
                 body = self.witness(goal, self._unused_name(goal.args[0].data[1]))[1]
                 self.prove(body)
                 self.refute([not_(body)])
@@ -132,6 +134,14 @@ class Context:
 
     def _unused_name(self, type_: Type) -> str:
         return f"{'S' if type_[0] in ('Set', 'Seq') else 'x'}_{len(self.names)}"
+
+
+def _atoms(formula: Term) -> list[Term]:
+    return (
+        [atom for part in formula.args for atom in _atoms(part)]
+        if formula.op in ("and", "not")
+        else [formula]
+    )
 
 
 def _is_comparison(formula: Term) -> bool:

@@ -150,6 +150,8 @@ class Reader:
                     return for_all(variable, body, *domain)
                 sums = [application.parts[1] for application in self.summed(line, variable, domain, body)]
                 return sums[0] if len(sums) == 1 else and_(*sums)
+            case ast.Expr() if (call := called(line.value, "witness")) and call.args:
+                return scope.typed(call.args[0], and_().type)
             case ast.Expr() if not called(line.value, "at", "by", "unfold"):
                 found = self.application(line.value, scope)
                 return found.parts[1] if found else None

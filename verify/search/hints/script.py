@@ -101,6 +101,8 @@ class Script:
             return [formula]
 
     def _call(self, call: ast.Call, scope: Scope) -> None:
+        if called(call, "witness") and len(call.args) > 1:
+            return self._exhibit(self._normal(scope.typed(call.args[0], BOOL)), call.args[1:], scope)
         if called(call, "at"):
             facts = self._instances(call, scope, insist=True)
         elif called(call, "by", "unfold"):
@@ -149,6 +151,22 @@ class Script:
                 if node is not call.args[-1] and formula.op == "all":
                     del context.known[count:]
         return [fact for fact in facts if fact.op != "all" or fact is facts[-1]]
+
+    def _exhibit(self, existential: Term, nodes: Sequence[ast.expr], scope: Scope) -> None:
+        """`witness(formula, values...)`: prove that something exists by naming it."""
+        context, universal, values = self._context, not_(existential), []
+        remaining = universal
+        for node in nodes:
+            if remaining.op != "all":
+                raise InputError(
+                    f"expected `any(...)` over {len(nodes)} variable(s), got {context.show(existential)}"
+                )
+            values.append(self._normal(scope.typed(node, remaining.args[0].data[1])))
+            remaining = remaining.args[0].args[0]
+        guard, body = map(self._normal, rules.instance(universal, values))
+        context.prove(guard)
+        context.prove(not_(body))
+        context.learn(existential, context.builder.instantiate(universal, *values), guard, not_(body))
 
     def _obtain(self, name: str, call: ast.Call, scope: Scope) -> None:
         context = self._context

@@ -7,7 +7,9 @@ from itertools import permutations
 from verify.kernel import polynomials as poly
 from verify.kernel.normalize import Normalizer
 from verify.kernel.notation import ZERO, minus, spine
+from verify.kernel.rules import inequality
 from verify.kernel.terms import Term, listing, make, substitute
+from verify.kernel.types import INT
 
 Binding = dict[int, Term]  # by the hole's de Bruijn index
 _MOST_PARTS = 6
@@ -37,6 +39,11 @@ def solve_for_hole(pattern: Term, depth: int = 0) -> tuple[Term, Term] | None:
     return None
 
 
+def _is_integer_bound(formula: Term) -> bool:
+    atom = formula.args[0] if formula.op == "not" else formula
+    return atom.op == "le" and atom.args[1].type == INT
+
+
 class Matcher:
     def __init__(self, normal: Normalizer) -> None:
         self._normal = normal
@@ -48,6 +55,9 @@ class Matcher:
         elif pattern.op == "var":
             if not term.loose and binding.get(pattern.data[0] - depth, term) is term:
                 yield binding | {pattern.data[0] - depth: term}
+        elif _is_integer_bound(pattern) and _is_integer_bound(term):  # either may have the sign turned
+            p, q = (poly.to_term(inequality(formula)[0]) for formula in (pattern, term))
+            yield from self.match(p, q, binding, depth)
         elif pattern.op == "lam":
             yield from self._function(pattern, term, binding, depth)
         elif pattern.op in ("add", "mul"):
