@@ -20,9 +20,10 @@ from verify.kernel.deduction import Deduction, Step
 from verify.kernel.definedness import defined_and_true
 from verify.kernel.limits import budget
 from verify.kernel.notation import FALSE, TRUE, ZERO, and_, apply, conjuncts, not_
-from verify.kernel.obligations import closure, obligations, read_range
+from verify.kernel.obligations import closure, read_range
 from verify.kernel.syntax import parse, read_rational
 from verify.kernel.terms import Term, bind, make, num, replace, substitute
+from verify.search.automatic.subterms import GROUND
 
 CONCLUSION = "the conclusion fails"
 CASE = "this case"
@@ -74,15 +75,25 @@ def derivation(checked: Checked) -> Derivation | None:
     if not isinstance(evidence, dict) or checked.claim.kind != "claim":
         return None
     with budget():
-        tracer = _Tracer(checked, obligations(checked.claim, certificate)[name], evidence["unroll"])
+        tracer = _Tracer(checked, evidence["unroll"])
         tracer.check(evidence["steps"])
         return tracer.finished()
 
 
 class _Tracer(Deduction):
-    def __init__(self, checked: Checked, obligation: Term, unroll: bool) -> None:
-        self.claim, self.certificate = checked.claim, checked.certificate
-        super().__init__(goal_of(self.claim, obligation), self._cited, unroll)
+    def __init__(self, checked: Checked, unroll: bool) -> None:
+        claim, certificate = self.claim, self.certificate = checked.claim, checked.certificate
+        self.best = (
+            {}
+            if claim.best is None or not certificate.best
+            else {claim.best: num(read_rational(certificate.best))}
+        )
+        self.domains = read_range(claim, certificate.range)
+        self.rest = [p for p in claim.parameters.values() if p not in self.domains and p not in self.best]
+        is_vacuous = certificate.verdict == "vacuous"
+        self.body = not_(and_(*claim.assumptions)) if is_vacuous else replace(claim.body, self.best)
+        super().__init__(goal_of(claim, closure(self.body, self.domains, self.rest)), self._cited, unroll)
+        self.normal = GROUND if unroll else self.normal
         self.result = Derivation()
         self.texts = assumption_texts(self.certificate.source)
         self._written: list[Term] = []  # the terms of the current step
@@ -99,17 +110,7 @@ class _Tracer(Deduction):
 
     def _trace_assumptions(self) -> None:
         """Give the parameters their values one at a time, as a deduction does, so that the normal forms agree."""
-        claim, certificate = self.claim, self.certificate
-        best = (
-            {claim.best: num(read_rational(certificate.best))}
-            if claim.best is not None and certificate.best
-            else {}
-        )
-        domains = read_range(claim, certificate.range)
-        rest = [p for p in claim.parameters.values() if p not in domains and p not in best]
-        body = (
-            not_(and_(*claim.assumptions)) if certificate.verdict == "vacuous" else replace(claim.body, best)
-        )
+        claim, best, domains, rest, body = self.claim, self.best, self.domains, self.rest, self.body
 
         def function(formula: Term, parameters: Sequence[Term]) -> Term:
             return self.normal(reduce(lambda inner, p: bind(p, inner), reversed(parameters), formula))

@@ -18,7 +18,7 @@ from verify.proving.derivation import Derivation, derivation
 from verify.proving.violation import Violation, violation
 from verify.proving.wording import readable
 
-_MOST_JSON_SUMMANDS = 2000
+_MOST_JSON_SUMMANDS = 300
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -79,7 +79,8 @@ class Result:
         )
         return zero + cautions.unconstrained_uses(self.checked)
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self, full: bool = False) -> dict[str, Any]:
+        """A long proof is left out, unless `full` is set."""
         proof, checked = self.derivation, self.checked
         is_short = proof is not None and sum(len(s.summands) for s in proof.sums) <= _MOST_JSON_SUMMANDS
         return {
@@ -92,7 +93,7 @@ class Result:
             "violation": self.violation and asdict(self.violation),
             "instance": self.instance,
             "range": (checked and checked.certificate.range) or None,
-            "proof": _sums_as_json(proof) if proof and is_short else None,
+            "proof": _sums_as_json(proof) if proof and (is_short or full) else None,
             "unused_assumptions": proof.unused if proof and self.holds else None,
             "conflicting_assumptions": proof.used if proof and self.verdict == "vacuous" else None,
             "axioms": sorted(checked.axioms) if checked else [],
@@ -163,8 +164,8 @@ class Results(Sequence[Result]):
         found = {name: _guess(results) for name, results in self.by_claim().items()}
         return {name: guess for name, guess in found.items() if guess is not None}
 
-    def as_json(self) -> dict[str, Any]:
-        return {"results": [result.as_json() for result in self], "guesses": self.guesses}
+    def as_json(self, full: bool = False) -> dict[str, Any]:
+        return {"results": [result.as_json(full) for result in self], "guesses": self.guesses}
 
     def text(self, full: bool = False) -> str:
         """As the command prints it. With `full`, no proof or table is cut short."""

@@ -4,10 +4,11 @@ import heapq
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
 from verify.kernel.limits import spend
 
+_DENSE = 12  # once no equation is shorter, FLINT takes over
 Equation = tuple[Mapping[int, fmpq], fmpq]  # coefficients by unknown, and the right side
 
 
@@ -34,6 +35,9 @@ def solve_exactly(equations: Sequence[Equation]) -> dict[int, fmpq] | None:
             if sides[i]:
                 return None
             continue
+        if length > _DENSE:
+            remaining = [(forms[k], sides[k]) for k in range(len(forms)) if k not in pivots]
+            return _substituted(_solve_dense(remaining), pivots, forms, sides)
         pivot = pivots[i] = min(form, key=lambda j: (len(users[j]), j))
         for j in form:
             users[j].remove(i)
@@ -50,7 +54,33 @@ def solve_exactly(equations: Sequence[Equation]) -> dict[int, fmpq] | None:
                     del other[j]
                     users[j].remove(k)
             heapq.heappush(waiting, (len(other), k))
-    solution: dict[int, fmpq] = {}
+    return _substituted({}, pivots, forms, sides)
+
+
+def _solve_dense(equations: Sequence[Equation]) -> dict[int, fmpq] | None:
+    unknowns = sorted({j for form, _ in equations for j in form})
+    spend(len(unknowns) * len(equations))
+    matrix = fmpq_mat(
+        [[*(form.get(j, 0) for j in unknowns), side] for form, side in equations if form or side]
+    )
+    reduced, rank = matrix.rref()
+    solution, column = {}, 0
+    for row in range(rank):
+        while not reduced[row, column]:
+            column += 1
+        if column == len(unknowns):
+            return None
+        if value := reduced[row, len(unknowns)]:
+            solution[unknowns[column]] = value
+    return solution
+
+
+def _substituted(
+    solution: dict[int, fmpq] | None, pivots: dict[int, int], forms: list[dict[int, fmpq]], sides: list[fmpq]
+) -> dict[int, fmpq] | None:
+    """Extend a solution of the remaining equations to the unknowns that were eliminated."""
+    if solution is None:
+        return None
     for i, pivot in reversed(pivots.items()):
         if rest := sides[i] - sum(value * solution[j] for j, value in forms[i].items() if j in solution):
             solution[pivot] = rest / forms[i][pivot]

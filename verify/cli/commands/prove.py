@@ -35,7 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.file, arguments.claim, read_settings(arguments.set), arguments.out, arguments.timeout
     )
     if arguments.json:
-        print_json(results.as_json())
+        print_json(results.as_json(arguments.full))
     else:
         print(results.text(arguments.full))
     return results.exit_code

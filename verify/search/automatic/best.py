@@ -1,6 +1,7 @@
 """The best constant: the least ratio over all open branches, and the evidence that no better one holds."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from flint import fmpq
@@ -17,7 +18,8 @@ from verify.kernel.types import REAL
 from verify.search.automatic.blocks import single
 from verify.search.automatic.cases import each_case
 from verify.search.automatic.facts import Fact, derived
-from verify.search.automatic.models import Explorer, Texts, find_model, texts_of
+from verify.search.automatic.instances import simple_functions
+from verify.search.automatic.models import Explorer, Texts, find_model, satisfies, texts_of
 from verify.search.automatic.points import (
     Point,
     is_homogeneous,
@@ -139,9 +141,15 @@ def attaining(claim: Claim, domains: Terms, found: Extreme) -> Texts | None:
     """An instance that meets the bound with a positive right side."""
     assert claim.best is not None
     met = not_(map_comparison(claim, lambda le, rhs: not_(and_(less(ZERO, rhs), make("le", *le.args[::-1])))))
-    formula = and_(*claim.assumptions, replace(met, {claim.best: num(constant(claim, found))}))
-    if found.inner is None and len(found.limit) > _SMALL_TABLE:
-        return texts_of(claim, found.case, numbers(found.limit) | found.decided)
+    met = replace(met, {claim.best: num(constant(claim, found))})
+    formula = and_(*claim.assumptions, met)
+    if found.inner is None:
+        simple = texts_of(claim, found.case, found.decided, simple_functions(claim, found.case))
+        with suppress(Undecided):
+            if satisfies(claim, met, simple) and satisfies(claim, formula, simple):
+                return {name: simple[name] for name in claim.parameters if name in simple}
+        if len(found.limit) > _SMALL_TABLE:
+            return texts_of(claim, found.case, numbers(found.limit) | found.decided)
     for case in [found.case] if found.inner is None else each_case(domains, {}):
         if (texts := find_model(claim, formula, case)) is not None:
             return texts

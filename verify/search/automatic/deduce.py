@@ -6,6 +6,7 @@ from verify.claimfiles.loading import Entry
 from verify.kernel.notation import not_
 from verify.kernel.terms import Term
 from verify.search.automatic.facts import Fact, establish
+from verify.search.automatic.subterms import GROUND
 from verify.search.automatic.tableau import Tableau
 from verify.search.builder import Builder
 from verify.search.certify import Evidence, start_deduction
@@ -19,7 +20,8 @@ def deduce(
 ) -> Evidence:
     """`extra` gives one more fact to start from. Raises OpenBranch if the search ends without a proof."""
     builder = start_deduction(entry, obligation, unroll=True)
-    tableau = Tableau(builder.normal)
+    builder.normal = GROUND
+    tableau = Tableau(GROUND)
     tableau.relaxation.promising.update(promising)
     tableau.add(Fact(not_(builder.goal)))
     if extra is not None:

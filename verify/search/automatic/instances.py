@@ -27,7 +27,7 @@ def admissible(claim: Claim, domains: Terms) -> Term:
     return and_(*[make("in", p, domain) for p, domain in domains.items()], *claim.assumptions)
 
 
-def _simple_functions(claim: Claim, fixed: Terms) -> Texts:
+def simple_functions(claim: Claim, fixed: Terms) -> Texts:
     """The size of the set, or 1, for each numeric function that has no value yet."""
     texts = {}
     for name, parameter in claim.parameters.items():
@@ -72,7 +72,7 @@ def instance(entry: Entry, ranges: Mapping[str, str]) -> Texts | None:
     domains, fixed = read_range(claim, ranges), read_values(claim, given)
     if all(p in fixed or p is claim.best for p in claim.parameters.values()):
         return given
-    formula, simple = admissible(claim, domains), _simple_functions(claim, fixed)
+    formula, simple = admissible(claim, domains), simple_functions(claim, fixed)
     attempts = [(given | simple, False), (given, True), (given, False)] if simple else [(given, False)]
     undefined = None
     for stage in (attempts[:2], attempts[2:]):

@@ -10,14 +10,13 @@ from verify.kernel import polynomials as poly
 from verify.kernel.claims import Claim
 from verify.kernel.errors import Undecided, Undefined
 from verify.kernel.evaluate import Evaluator
-from verify.kernel.normalize import Normalizer
 from verify.kernel.notation import FALSE, ZERO, less, spine
 from verify.kernel.obligations import Terms, read_values
 from verify.kernel.terms import Term, listing, make, num, replace
 from verify.kernel.types import INT, SET
 from verify.search.automatic.facts import Fact, derived
 from verify.search.automatic.points import Point, is_homogeneous, small_points, whole_multiple
-from verify.search.automatic.subterms import is_evaluable
+from verify.search.automatic.subterms import GROUND, is_evaluable
 from verify.search.automatic.tableau import Tableau
 from verify.search.automatic.values import Assignment, decided, numbers, value_text
 
@@ -30,7 +29,7 @@ class Explorer(Tableau):
     degrees: tuple[int, ...] = (1,)
 
     def __init__(self) -> None:
-        super().__init__(Normalizer(unroll=True))
+        super().__init__(GROUND)
         self.relaxation.polishes = 0
 
     def stuck(self, reason: str) -> Fact:

@@ -4,9 +4,13 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import chain
 
+from verify.kernel.normalize import Normalizer
 from verify.kernel.notation import lam
 from verify.kernel.terms import Term, make, var
 from verify.kernel.types import INT, Type
+
+# One for the whole search and its explanations, so that each normal form is computed once. The checker has its own.
+GROUND = Normalizer(unroll=True)
 
 
 @cache

@@ -13,12 +13,11 @@ from verify.claimfiles.loading import Entry
 from verify.kernel import rules
 from verify.kernel.claims import library, read_module
 from verify.kernel.errors import Undecided
-from verify.kernel.normalize import Normalizer
 from verify.kernel.notation import TRUE, and_, apply, conjuncts, lam, negative, not_
 from verify.kernel.terms import Term, listing, make, num, replace, var
 from verify.kernel.types import SET
 from verify.search.automatic.facts import Fact, instantiations
-from verify.search.automatic.subterms import walk
+from verify.search.automatic.subterms import GROUND, walk
 from verify.search.automatic.tableau import Tableau
 from verify.search.certify import Evidence, start_deduction
 from verify.search.hints.context import Context
@@ -119,7 +118,6 @@ class _Case:
         ]
         if len(self.regions) > _MOST_REGIONS:
             raise Undecided("too many regions")
-        self.ground = Normalizer(unroll=True)
         self.masks = {s: sum(r[j] << i for i, r in enumerate(self.regions)) for j, s in enumerate(self.sets)}
         self.values = {s: self._literal(mask) for s, mask in self.masks.items() if s.op == "witness"}
         self.values |= {element: num(i) for i, element in enumerate(self.elements)}
@@ -162,7 +160,7 @@ class _Case:
         return listing("set", [num(i) for i in range(mask.bit_length()) if mask >> i & 1])
 
     def _grounded(self, term: Term) -> Term:
-        return self.ground(replace(term, self.values))
+        return GROUND(replace(term, self.values))
 
     def _expressions(self) -> dict[Term, Term]:
         """A shortest expression for each union of regions."""
@@ -175,7 +173,7 @@ class _Case:
                     for op, mask in (("union", a | b), ("inter", a & b), ("diff", a & ~b)):
                         if mask not in found:
                             found[mask] = by_size[-1][mask] = make(op, x, y)
-        return {self.ground(self._literal(mask)): self.normal(term) for mask, term in found.items()}
+        return {GROUND(self._literal(mask)): self.normal(term) for mask, term in found.items()}
 
     def _general_forms(self) -> Iterator[tuple[Term, str, Term, Term]]:
         """Each library assumption that holds, with the lemma for its general form and that lemma's f and N."""
@@ -192,7 +190,7 @@ class _Case:
                         yield assumption, lemma, g, whole
 
     def close(self) -> None:
-        tableau, forms = Tableau(self.ground), {form[0]: form[1:] for form in self._general_forms()}
+        tableau, forms = Tableau(GROUND), {form[0]: form[1:] for form in self._general_forms()}
         lifted: dict[Term, Term] = {}
         for fact in self.facts:
             general = apply(_set_form(forms[fact][0]), *forms[fact][1:]) if fact in forms else fact
@@ -201,7 +199,7 @@ class _Case:
                 tableau.add(Fact(self._grounded(general)))
         for fact in self.plain:
             if fact.free.isdisjoint(self.values):
-                tableau.add(Fact(self.ground(fact)))
+                tableau.add(Fact(GROUND(fact)))
         steps = instantiations(tableau.refute())
         expressions = self._expressions() | {num(i): element for i, element in enumerate(self.elements)}
         rows = [fact for fact in self.facts if fact.op != "all"]

@@ -113,6 +113,8 @@ class Decision:
                 return deduce(
                     self.entry, obligation, lambda b: best.approach(self.entry, self.ranges, found, b)
                 )
+            if name == "instance" and attaining is not None and is_evaluable(obligation):
+                return "evaluate"
             if name == "statement" and found.promising:
                 return deduce(self.entry, obligation, promising=found.promising)
             return self._meet(name, obligation)
