@@ -5,14 +5,17 @@ from typing import NoReturn
 from flint import arb, fmpq
 
 from verify.kernel.errors import Undecided
+from verify.kernel.limits import spend
 
 PRECISION = 512  # bits
+_BALL_WORK = 20
 
 
 class Ball:
     __slots__ = ("ball",)
 
     def __init__(self, ball: arb) -> None:
+        spend(_BALL_WORK)
         if not ball.is_finite():
             raise Undecided("ball arithmetic cannot bound a value")
         self.ball = ball

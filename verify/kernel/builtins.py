@@ -12,6 +12,8 @@ from verify.kernel.types import INT, Type
 GATHERERS = ("sum", "prod", "mean", "prob", "min", "max", "all", "any")
 _NUMERIC = ("abs", "binomial", "ceil", "exp", "factorial", "floor", "log", "sqrt")
 FUNCTIONS = (*_NUMERIC, "ground", "implies", "len", "range", "set", "subsets", "table", "tuple", "tuples")
+PARTIAL_OPERATORS = (ast.Div, ast.FloorDiv, ast.Mod, ast.Pow)
+PARTIAL_FUNCTIONS = ("binomial", "factorial", "log", "max", "mean", "min", "prob", "sqrt")
 
 Clause = tuple[Term, Term | None, list[Term]]  # `for symbol in domain if ...`; no domain means its type
 

@@ -1,9 +1,12 @@
 """The checker: it derives a certificate's obligations from the claim's text, and checks the evidence."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
+from verify.kernel import limits
 from verify.kernel.certificate import Certificate
 from verify.kernel.claims import Claim, axioms, read_module
 from verify.kernel.deduction import Deduction, Statements
@@ -11,7 +14,8 @@ from verify.kernel.definedness import defined_and_true
 from verify.kernel.errors import InputError, Rejected, Undecided
 from verify.kernel.evaluate import Evaluator
 from verify.kernel.limits import budget
-from verify.kernel.obligations import obligations
+from verify.kernel.notation import FALSE
+from verify.kernel.obligations import closure, obligations, read_range
 from verify.kernel.routines import stand_ins
 from verify.kernel.terms import Term
 
@@ -28,10 +32,15 @@ class Checked:
 
 def claim_of(certificate: Certificate) -> Claim:
     """The one claim in a certificate's source."""
-    module = read_module(certificate.source, "source")
-    if list(module.claims) != [certificate.id.rpartition(".")[2]]:
+    return _only_claim(certificate.source, certificate.id.rpartition(".")[2])
+
+
+@lru_cache(maxsize=1)
+def _only_claim(source: str, name: str) -> Claim:
+    module = read_module(source, "source")
+    if list(module.claims) != [name]:
         raise Rejected("the source must hold one claim, named as the id ends")
-    return next(iter(module.claims.values()))()
+    return module.claims[name]()
 
 
 def goal_of(claim: Claim, obligation: Term) -> Term:
@@ -55,17 +64,19 @@ def check(certificate: Certificate, lemma: Callable[[str], Checked]) -> Checked:
         raise Rejected(f"{name!r:.80} is no {kind} that this proof may use")
 
     try:
-        with budget():
-            claim = claim_of(certificate)
+        with budget(), budget(*_allowance(certificate)):
+            claim, evaluate = claim_of(certificate), Evaluator(stand_ins(certificate.trusted_routines))
             owed = obligations(claim, certificate)
             if set(certificate.evidence) != set(owed):
                 raise Rejected(f"the evidence must be for exactly: {', '.join(owed)}")
+            if certificate.verdict == "vacuous" and evaluate(_no_case(claim, certificate)):
+                raise Rejected("the range is empty")
             for name, obligation in owed.items():
                 try:
-                    _meet(claim, obligation, certificate.evidence[name], certificate, statements)
+                    _meet(claim, obligation, certificate.evidence[name], evaluate, statements)
                 except (Rejected, Undecided) as error:
                     raise Rejected(f"{name}: {error}") from None
-    except InputError as error:
+    except (InputError, Undecided) as error:
         raise Rejected(str(error)) from None
     if (sorted(used["axiom"]), sorted(used["lemma"])) != (certificate.axioms, certificate.lemmas):
         raise Rejected("the axioms and lemmas that it lists are not those that it uses")
@@ -77,12 +88,22 @@ def check(certificate: Certificate, lemma: Callable[[str], Checked]) -> Checked:
     )
 
 
-def _meet(
-    claim: Claim, obligation: Term, evidence: Any, certificate: Certificate, statements: Statements
-) -> None:
+def _allowance(certificate: Certificate) -> tuple[int, float]:
+    """Its work and seconds. They grow with its size, so that a short file is soon refused."""
+    parts = [certificate.source, certificate.range, certificate.values, certificate.evidence]
+    work = limits.BASE_WORK + limits.BYTE_WORK * len(json.dumps(parts, separators=(",", ":")))
+    work = limits.WORK if certificate.trusted_routines else min(work, limits.WORK)
+    return work, work * limits.UNIT_SECONDS
+
+
+def _no_case(claim: Claim, certificate: Certificate) -> Term:
+    return closure(FALSE, read_range(claim, certificate.range), [])
+
+
+def _meet(claim: Claim, obligation: Term, evidence: Any, evaluate: Evaluator, statements: Statements) -> None:
     match evidence:
         case "evaluate":
-            if not Evaluator(stand_ins(certificate.trusted_routines))(obligation):
+            if not evaluate(obligation):
                 raise Rejected("it evaluates to False")
         case {"unroll": bool(unroll), "steps": list(steps), **others} if not others:
             Deduction(goal_of(claim, obligation), statements, unroll).check(steps)

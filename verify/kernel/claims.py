@@ -3,14 +3,14 @@
 import ast
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache, partial
-from importlib.resources import files
+from functools import cache, cached_property, partial
+from pathlib import Path
 
 from verify.kernel.errors import InputError
 from verify.kernel.expressions import KEYWORDS, Scope
-from verify.kernel.notation import and_, for_all, implies
-from verify.kernel.syntax import parse, type_of
-from verify.kernel.terms import Term, make
+from verify.kernel.notation import and_, implies
+from verify.kernel.syntax import TYPE_WORDS, parse, type_of
+from verify.kernel.terms import Term, bind_each, make
 from verify.kernel.types import BOOL, REAL, Type, variables_in
 
 KINDS = ("claim", "lemma", "axiom")
@@ -32,12 +32,9 @@ class Claim:
     def body(self) -> Term:
         return implies(and_(*self.assumptions), self.conclusion)
 
-    @property
+    @cached_property
     def statement(self) -> Term:
-        formula = self.body
-        for parameter in reversed(self.parameters.values()):
-            formula = for_all(parameter, formula)
-        return formula
+        return bind_each(list(self.parameters.values()), self.body, "all")
 
 
 def kind_of(node: ast.stmt) -> str:
@@ -62,7 +59,7 @@ class Module:
     ):
         self.definitions = dict(library)
         self.claims: dict[str, Callable[[], Claim]] = {}
-        self._reserved = KEYWORDS | set(library)
+        self._reserved = KEYWORDS | TYPE_WORDS | set(library)
         self._unfinished: set[str] = set()
         for file, node in declarations:
             if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
@@ -97,11 +94,7 @@ def _claim(outer: Scope, node: ast.FunctionDef) -> Claim:
     scope, kind, best = outer.inner(), kind_of(node), []
 
     def parameter_type(parameter: ast.arg) -> Type:
-        if (
-            kind == "claim"
-            and isinstance(parameter.annotation, ast.Name)
-            and parameter.annotation.id == "Best"
-        ):
+        if kind == "claim" and getattr(parameter.annotation, "id", None) == "Best":
             best.append(parameter.arg)
             return REAL
         type_ = type_of(parameter.annotation)
@@ -129,7 +122,7 @@ def _claim(outer: Scope, node: ast.FunctionDef) -> Claim:
 
 
 def _packaged(file: str, library: Mapping[str, Callable[[], Term]]) -> Module:
-    text = files("verify.kernel").joinpath(file).read_text(encoding="utf-8")
+    text = Path(__file__).with_name(file).read_text(encoding="utf-8")
     return Module([(file, node) for node in parse(text, file).body], library)
 
 

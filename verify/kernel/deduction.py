@@ -12,6 +12,7 @@ from verify.kernel.errors import InputError, Rejected, Undecided
 from verify.kernel.limits import spend
 from verify.kernel.normalize import Normalizer, conjoin
 from verify.kernel.notation import FALSE, conjuncts, lam, not_
+from verify.kernel.signatures import PLAIN_OPERATIONS
 from verify.kernel.syntax import read_rational, read_type
 from verify.kernel.terms import Term, make, num, retype, var
 from verify.kernel.types import BOOL, VARIABLES
@@ -19,10 +20,12 @@ from verify.kernel.types import BOOL, VARIABLES
 Step = list[Any]
 Statements = Callable[[str, str], Term]  # ("axiom" or "lemma", its name) to its statement
 
+_NORMAL_FORMS: dict[bool, dict[Term, Term]] = {False: {}, True: {}}  # they depend on the mode alone
+
 
 class Deduction:
     def __init__(self, goal: Term, statements: Statements, unroll: bool) -> None:
-        self.normal = Normalizer(unroll)
+        self.normal = Normalizer(unroll, _NORMAL_FORMS[unroll])
         self.facts: dict[Term, None] = {}  # in order of arrival; never a conjunction
         self.terms: list[Term] = []
         self.numbers: dict[Term, int] = {}
@@ -140,7 +143,7 @@ class Deduction:
                 term = make("opaque", self._read(body), data=name)
             case ["witness", universal]:
                 term = rules.witness(self._read(universal))
-            case [str(op), *args] if op not in ("num", "var", "symbol", "witness", "lam", "set", "seq"):
+            case [str(op), *args] if op in PLAIN_OPERATIONS:
                 term = make(op, *map(self._read, args))
             case _:
                 raise Rejected("a term is malformed")

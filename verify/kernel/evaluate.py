@@ -7,11 +7,11 @@ from operator import itemgetter
 from flint import ctx
 
 from verify.kernel.balls import PRECISION
-from verify.kernel.errors import Undecided, Undefined
-from verify.kernel.limits import check_members, spend
-from verify.kernel.operations import OPERATIONS, Members, OutOfDomain, Value, bounded
+from verify.kernel.errors import LimitError, Undecided, Undefined
+from verify.kernel.limits import WORK, check_members, spend
+from verify.kernel.operations import OPERATIONS, OutOfDomain, Value, weigh
 from verify.kernel.signatures import BINDERS
-from verify.kernel.terms import Term
+from verify.kernel.terms import Term, uses_variable
 
 Environment = tuple[Value, ...]  # the values of the bound variables, innermost first
 Code = Callable[[Environment], Value]
@@ -19,6 +19,7 @@ Code = Callable[[Environment], Value]
 # Results of these are kept, by the values of their free variables, so that loops do not recompute them.
 _COSTLY = BINDERS | {"lam", "range", "subsets", "choose", "tuples", "tabulate"}
 _KEPT_RESULTS = 2**15
+_KEPT_WORK = 8
 
 
 def _largest(values: Iterable[Value]) -> Value:
@@ -30,17 +31,20 @@ def _largest(values: Iterable[Value]) -> Value:
 
 _GATHER: dict[str, Callable[[Iterable[Value]], Value]] = {
     "all": all,
-    "sum": lambda values: reduce(lambda a, b: bounded(a + b), values, 0),
-    "prod": lambda values: reduce(lambda a, b: bounded(a * b), values, 1),
+    "sum": lambda values: reduce(OPERATIONS["add"], values, 0),
+    "prod": lambda values: reduce(OPERATIONS["mul"], values, 1),
     "max": _largest,
     "image": frozenset,
+    "tabulate": tuple,
 }
 
 
 @cache
 def _cost(term: Term) -> int:
     """Operations to evaluate a term once. Loops and calls pay as they run; a closed term's value is kept."""
-    return 1 if term.op == "lam" or not term.free else 1 + sum(map(_cost, term.args))
+    if term.op == "lam" or not term.free:
+        return 1
+    return (_KEPT_WORK if term.op in _COSTLY else 1) + sum(map(_cost, term.args))
 
 
 class Evaluator:
@@ -58,6 +62,8 @@ class Evaluator:
     def _compile(self, term: Term) -> Code:
         if term not in self._compiled:
             code = self._translate(term)
+            if term.op in ("set", "seq", "image", "tabulate") and term.type[1][0] in ("Set", "Seq"):
+                code = _then(code, weigh)
             if term.op in _COSTLY or (term.args and not term.free):
                 code = _remembering(code, [leaf.data[0] for leaf in term.free if leaf.op == "var"])
             self._compiled[term] = code
@@ -73,14 +79,7 @@ class Evaluator:
         if op in ("symbol", "witness") or (op == "all" and len(term.args) == 1):
             return _unknown
         if op == "lam":
-            inner = term.args[0]
-            body, cost = self._translate(inner) if inner.op == "lam" else self._compile(inner), _cost(inner)
-
-            def call(environment: Environment) -> Value:
-                spend(cost)
-                return body(environment)
-
-            return lambda environment: lambda x: call((x, *environment))
+            return self._function(term)
         if op in BINDERS or op == "tabulate":
             return _placed(term, self._loop(term))
         parts = [self._compile(arg) for arg in term.args]
@@ -95,29 +94,49 @@ class Evaluator:
             return _lookup(*parts)
         operation = OPERATIONS[op]
         if len(parts) == 1:
-            (only,) = parts
-            return _placed(term, lambda environment: operation(only(environment)))
+            return _placed(term, _then(parts[0], operation))
         if len(parts) == 2:
             left, right = parts
             return _placed(term, lambda environment: operation(left(environment), right(environment)))
         return lambda environment: operation(*[part(environment) for part in parts])
 
+    def _function(self, term: Term) -> Code:
+        inner = term.args[0]
+        body, cost = self._function(inner) if inner.op == "lam" else self._compile(inner), 1 + _cost(inner)
+
+        def close(environment: Environment) -> Value:
+            def call(x: Value) -> Value:
+                spend(cost)
+                return body((x, *environment))
+
+            return call
+
+        return close
+
     def _loop(self, term: Term) -> Code:
-        op, inner = term.op, term.args[0].args[0]
-        body, cost, domain = self._compile(inner), _cost(inner), self._compile(term.args[1])
+        op, function, domain = term.op, self._function(term.args[0]), self._compile(term.args[1])
 
         def run(environment: Environment) -> Value:
-            members: Members = domain(environment)
+            f, members = function(environment), domain(environment)
+            if not term.free and self._passes(term) > WORK:
+                raise LimitError("past the limit on work")
             if op == "tabulate":
-                check_members(length := domain(environment))
-                spend(cost * max(length, 0))
-                return tuple([body((i, *environment)) for i in range(length)])
-            spend(cost * len(members))
-            if op == "filter":
-                return frozenset([x for x in members if body((x, *environment))])
-            return _GATHER[op](body((x, *environment)) for x in members)
+                check_members(members)
+                members = range(members)
+            return frozenset(filter(f, members)) if op == "filter" else _GATHER[op](map(f, members))
 
         return run
+
+    def _passes(self, term: Term) -> int:
+        """How often the innermost of directly nested loops over closed sets is due to run."""
+        if term.op not in BINDERS or len(term.args) < 2 or term.args[1].free:
+            return 1
+        count, body = len(self._compile(term.args[1])(())), term.args[0].args[0]
+        return count * self._passes(body) if count and uses_variable(body) else count
+
+
+def _then(code: Code, operation: Callable[[Value], Value]) -> Code:
+    return lambda environment: operation(code(environment))
 
 
 def _unknown(_: Environment) -> Value:

@@ -13,7 +13,7 @@ from verify.kernel import builtins
 from verify.kernel.errors import InputError
 from verify.kernel.notation import FALSE, TRUE, and_, apply, negative, not_, or_
 from verify.kernel.syntax import TYPE_NAMES, SourceError, type_of
-from verify.kernel.terms import Term, bind, listing, make, num, retype, symbol
+from verify.kernel.terms import Term, bind_each, listing, make, num, retype, symbol
 from verify.kernel.types import INT, SET, VARIABLES, Type, fits, join, specialize, spell, variables_in
 
 KEYWORDS = frozenset({*builtins.GATHERERS, *builtins.FUNCTIONS, "assume", "show"})
@@ -39,10 +39,13 @@ class Scope:
         """Give errors that have no place yet the place of `node`."""
         try:
             yield
-        except SourceError:
-            raise
         except InputError as error:
-            raise SourceError(self.file, node.lineno, node.col_offset + 1, str(error)) from None
+            raise self._placed(node, error) from None
+
+    def _placed(self, node: ast.expr | ast.stmt | ast.arg, error: InputError) -> SourceError:
+        if isinstance(error, SourceError):
+            return error
+        return SourceError(self.file, node.lineno, node.col_offset + 1, str(error))
 
     def name(self, name: str, value: Term) -> Term:
         if name in self.reserved:
@@ -85,16 +88,22 @@ class Scope:
             if not isinstance(last, ast.Return) or last.value is None:
                 raise InputError("a definition must end with `return` and a value (is `@claim` missing?)")
             body = scope.typed(last.value, type_of(node.returns)) if node.returns else scope.term(last.value)
-            return _abstract(parameters, body)
+            return bind_each(parameters, body)
 
     def typed(self, node: ast.expr, wanted: Type) -> Term:
-        with self.at(node):
-            return _fitting(self.term(node, wanted), wanted)
+        return self._fitting(node, self.term(node, wanted), wanted)
+
+    def _fitting(self, node: ast.expr, term: Term, wanted: Type) -> Term:
+        if not fits(term.type, wanted):
+            raise self._placed(node, InputError(f"expected {spell(wanted)}, got {spell(term.type)}"))
+        return term
 
     def term(self, node: ast.expr, wanted: Type | None = None) -> Term:
         """`wanted` only tells a lambda its parameters' types, and an empty collection its own."""
-        with self.at(node):
+        try:
             return builtins.as_type(self._term(node, wanted), wanted)
+        except InputError as error:
+            raise self._placed(node, error) from None
 
     def _term(self, node: ast.expr, wanted: Type | None) -> Term:
         match node:
@@ -110,9 +119,9 @@ class Scope:
                 operand = self.term(node.operand)
                 return num(-operand.data) if operand.op == "num" else negative(operand)
             case ast.BinOp():
-                return builtins.binary(
-                    node.op, self.term(node.left), self.term(node.right), self._place(node)
-                )
+                left, right = self.term(node.left), self.term(node.right)
+                place = self._place(node) if isinstance(node.op, builtins.PARTIAL_OPERATORS) else ""
+                return builtins.binary(node.op, left, right, place)
             case ast.BoolOp():
                 return (and_ if isinstance(node.op, ast.And) else or_)(*map(self._formula, node.values))
             case ast.Compare():
@@ -144,9 +153,9 @@ class Scope:
         return self.typed(node, TRUE.type)
 
     def _place(self, node: ast.expr) -> str:
-        partial = not isinstance(node, ast.BinOp) or not isinstance(node.op, ast.Add | ast.Sub | ast.Mult)
+        """Words for the message, should the operation turn out to be undefined."""
         with suppress(ValueError):  # Python declines to print a very long integer
-            return f"`{ast.unparse(node):.80}` in {self.owner}" if partial else ""
+            return f"`{ast.unparse(node):.80}` in {self.owner}"
         return self.owner
 
     def _lookup(self, name: str) -> Term:
@@ -174,7 +183,7 @@ class Scope:
 
         scope = self.inner()
         parameters = scope.parameters(node.args, next_type)
-        return _abstract(parameters, scope.term(node.body, wanted))
+        return bind_each(parameters, scope.term(node.body, wanted))
 
     def clause(self, target: ast.expr, source: ast.expr, conditions: Sequence[ast.expr]) -> builtins.Clause:
         """Bring the variable of `for target in source if conditions` into this scope."""
@@ -201,19 +210,20 @@ class Scope:
         return scope.term(node.elt), clauses
 
     def _builtin(self, name: str, node: ast.Call) -> Term:
+        place = self._place(node) if name in builtins.PARTIAL_FUNCTIONS else ""
         match name, node.args:
             case _, [ast.GeneratorExp() as loops] if name in builtins.GATHERERS:
-                return builtins.gather(name, *self.generator(loops), self._place(node))
+                return builtins.gather(name, *self.generator(loops), place)
             case _, [collection] if name in builtins.GATHERERS:
                 scope = self.inner()
                 clause = scope.clause(ast.Name("_"), collection, [])
-                return builtins.gather(name, scope.names["_"], [clause], self._place(node))
+                return builtins.gather(name, scope.names["_"], [clause], place)
             case "set" | "tuple", [ast.GeneratorExp() as loops]:
                 return (builtins.collect if name == "set" else builtins.tabulate)(*self.generator(loops))
             case "table", [ast.Dict(keys=keys, values=values), default] if None not in keys:
                 listed = self._members([key for key in keys if key], None), self._members(values, None)
                 return builtins.table(*listed, self.term(default))
-        return builtins.call(name, [self.term(argument) for argument in node.args], self._place(node))
+        return builtins.call(name, [self.term(argument) for argument in node.args], place)
 
     def _call(self, f: Term, nodes: Sequence[ast.expr]) -> Term:
         wanted, rest = [], f.type
@@ -241,22 +251,9 @@ class Scope:
         if generic:
             choice = {variable: INT for type_ in wanted for variable in variables_in(type_)} | choice
         for i, node in enumerate(nodes):
-            with self.at(node):
-                type_ = specialize(wanted[i], choice)
-                found[i] = _fitting(builtins.as_type(found[i], type_), type_)
+            type_ = specialize(wanted[i], choice)
+            found[i] = self._fitting(node, builtins.as_type(found[i], type_), type_)
         return [found[i] for i in range(len(nodes))], choice
-
-
-def _abstract(parameters: Sequence[Term], body: Term) -> Term:
-    for parameter in reversed(parameters):
-        body = bind(parameter, body)
-    return body
-
-
-def _fitting(term: Term, wanted: Type) -> Term:
-    if not fits(term.type, wanted):
-        raise InputError(f"expected {spell(wanted)}, got {spell(term.type)}")
-    return term
 
 
 def infer(wanted: Type, given: Type, choice: dict[Type, Type]) -> None:

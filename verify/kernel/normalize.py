@@ -19,7 +19,7 @@ from verify.kernel.limits import check_members
 from verify.kernel.membership import equality, inclusion, membership, own_member
 from verify.kernel.notation import FALSE, ONE, TRUE, ZERO, and_, conjuncts, implies, lam, minus, not_
 from verify.kernel.operations import Value
-from verify.kernel.terms import Term, listing, make, num, substitute
+from verify.kernel.terms import Term, listing, make, num, substitute, uses_variable
 from verify.kernel.types import BOOL, INT, Type
 
 _FAMILIES = ("subsets", "choose", "tuples")  # never listed unless they are looped over
@@ -66,10 +66,10 @@ def nonnegative(p: poly.Polynomial) -> Term:
 class Normalizer:
     """With `unroll`, closed terms are evaluated, and sums and products over closed sets are written out."""
 
-    def __init__(self, unroll: bool) -> None:
+    def __init__(self, unroll: bool, done: dict[Term, Term] | None = None) -> None:
         self.unroll = unroll
         self._evaluate = Evaluator()
-        self._done: dict[Term, Term] = {}
+        self._done = {} if done is None else done
 
     def __call__(self, term: Term) -> Term:
         result = self._done.get(term)
@@ -190,8 +190,8 @@ class Normalizer:
         # A sum is linear: it splits over its summands, and what does not vary moves out.
         summands = []
         for monomial, coefficient in poly.from_term(body).items():
-            varying = tuple(atom for atom in monomial if _uses_variable(atom))
-            fixed = [self(substitute(atom, [ZERO])) for atom in monomial if not _uses_variable(atom)]
+            varying = tuple(atom for atom in monomial if uses_variable(atom))
+            fixed = [self(substitute(atom, [ZERO])) for atom in monomial if not uses_variable(atom)]
             inner = lam(term.args[0].data[1], poly.to_term({varying: fmpq(1)}))
             rest = make("sum", inner, domain) if varying else self(make("len", domain))
             summands.append(poly.from_term(make("mul", num(coefficient), rest, *fixed)))
@@ -219,7 +219,3 @@ class Normalizer:
 
 def _is_empty(term: Term) -> bool:
     return term.op == "set" and not term.args
-
-
-def _uses_variable(term: Term) -> bool:
-    return any(leaf.op == "var" and leaf.data[0] == 0 for leaf in term.free)

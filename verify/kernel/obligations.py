@@ -9,7 +9,7 @@ from verify.kernel.errors import InputError, Rejected
 from verify.kernel.expressions import Scope
 from verify.kernel.notation import ONE, ZERO, and_, for_all, implies, less, not_
 from verify.kernel.syntax import parse_expression, read_rational
-from verify.kernel.terms import Term, make, num, replace
+from verify.kernel.terms import Term, bind_each, make, num, replace
 from verify.kernel.types import fits
 
 Terms = dict[Term, Term]  # by parameter
@@ -51,8 +51,7 @@ def read_values(claim: Claim, written: Mapping[str, str]) -> Terms:
 
 def closure(body: Term, domains: Terms, parameters: Iterable[Term]) -> Term:
     """`body` for all the parameters: first those that have a domain, then the rest over their types."""
-    for parameter in reversed([p for p in parameters if p not in domains]):
-        body = for_all(parameter, body)
+    body = bind_each([p for p in parameters if p not in domains], body, "all")
     for parameter, domain in reversed(domains.items()):
         body = for_all(parameter, body, domain)
     return body

@@ -4,7 +4,6 @@ A Bool is a bool, an Int an int, a Real an int, fmpq or Ball, a set a frozenset 
 """
 
 import itertools
-import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -18,6 +17,8 @@ from verify.kernel.limits import check_bits, check_members, spend
 Value = Any
 Members = frozenset[Value]
 
+_COPY_WORK = 2  # for each member of each set in a family
+
 
 class OutOfDomain(Exception):
     """A partial operation has no value here; the evaluator adds the place."""
@@ -28,14 +29,29 @@ def _require(condition: bool, otherwise: str) -> None:
         raise OutOfDomain(otherwise)
 
 
-def _bits(x: int | fmpq) -> int:
-    return x.bit_length() if isinstance(x, int) else x.height_bits()
+def _bits(x: Number) -> int:
+    return x.bit_length() if isinstance(x, int) else x.height_bits() if isinstance(x, fmpq) else 0
 
 
-def bounded(x: Value) -> Value:
-    if type(x) is not Ball and (bits := _bits(x)) > 256:
-        check_bits(bits)
-    return x
+def _folding(operation: Callable[[Value, Value], Number]) -> Callable[..., Number]:
+    """A sum or product of several numbers. Each partial result must stay within the limit."""
+
+    def run(x: Number, *rest: Number) -> Number:
+        for y in rest:
+            if (bits := _bits(x := operation(x, y))) > 256:
+                check_bits(bits)
+        return x
+
+    return run
+
+
+def weigh(collection: Value) -> Value:
+    """Charge for a set or sequence with all that is nested in it, since a comparison visits it all."""
+    spend(1 + len(collection))
+    if isinstance(next(iter(collection), None), tuple | frozenset):
+        for member in collection:
+            weigh(member)
+    return collection
 
 
 def _inverse(x: Number) -> Number:
@@ -47,7 +63,7 @@ def _power(base: Number, exponent: int) -> Value:
     if exponent < 0:
         base, exponent = _inverse(base), -exponent
     if isinstance(base, Ball):
-        check_bits(exponent)
+        check_bits(exponent.bit_length() ** 2)
         return Ball(base.ball**exponent)
     if base == 0 or abs(base) == 1:
         return base ** min(exponent, 2 + exponent % 2)
@@ -85,19 +101,22 @@ def _sqrt(x: Number) -> Number:
 def _factorial(n: int) -> int:
     _require(n >= 0, "takes the factorial of a negative number")
     check_bits(n * n.bit_length())
-    return math.factorial(n)
+    return int(fmpz.fac_ui(n))
 
 
 def _binomial(n: int, k: int) -> int:
     _require(n >= 0, "chooses from a negative number")
     if not 0 <= k <= n:
         return 0
-    check_bits(min(n, min(k, n - k) * n.bit_length()))
-    return math.comb(n, k)
+    k = min(k, n - k)
+    check_bits(min(n, k * n.bit_length()))
+    spend(k)
+    return int(fmpz(n - k + 1).rising(k) // fmpz.fac_ui(k))
 
 
 def _range(start: int, stop: int) -> Members:
     check_members(stop - start)
+    spend(max(stop - start, 0) * (stop.bit_length() // 32))
     return frozenset(range(start, stop))
 
 
@@ -105,7 +124,7 @@ def _choose(members: Members, k: int) -> Members:
     if not 0 <= k <= len(members):
         return frozenset()
     check_members(count := _binomial(len(members), k))
-    spend(20 * k * count)
+    spend(_COPY_WORK * k * count)
     return frozenset(map(frozenset, itertools.combinations(members, k)))
 
 
@@ -119,8 +138,8 @@ def _tuples(members: Members, length: int) -> Members:
         return frozenset()
     check_members(length)
     check_members(count := _power(len(members), length))
-    spend(20 * length * count)
-    return frozenset(itertools.product(members, repeat=length))
+    spend(_COPY_WORK * length * count)
+    return frozenset(map(weigh, itertools.product(members, repeat=length)))
 
 
 def _index(sequence: tuple[Value, ...], i: int) -> Value:
@@ -133,7 +152,7 @@ def _on_sets(operation: Callable[..., Value]) -> Callable[..., Value]:
 
     def run(*sets: Members) -> Value:
         if (size := sum(map(len, sets))) > 64:
-            spend(size)
+            spend(_COPY_WORK * size)
         return operation(*sets)
 
     return run
@@ -142,8 +161,8 @@ def _on_sets(operation: Callable[..., Value]) -> Callable[..., Value]:
 _union = _on_sets(frozenset().union)
 
 OPERATIONS: dict[str, Callable[..., Value]] = {
-    "add": lambda *xs: bounded(sum(xs)),
-    "mul": lambda *xs: bounded(math.prod(xs)),
+    "add": _folding(operator.add),
+    "mul": _folding(operator.mul),
     "inv": _inverse,
     "pow": _power,
     "floor": _floor,

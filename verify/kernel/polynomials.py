@@ -44,7 +44,12 @@ def product(first: Polynomial, second: Polynomial) -> Polynomial:
 
 def monomials(polynomial: Polynomial) -> list[Monomial]:
     """In canonical order, with the constant last."""
-    return sorted(polynomial, key=lambda monomial: (not monomial, [atom.order() for atom in monomial]))
+    return sorted(polynomial, key=_rank)
+
+
+@cache
+def _rank(monomial: Monomial) -> tuple[bool, list[bytes]]:
+    return not monomial, [atom.order() for atom in monomial]
 
 
 def content(polynomial: Polynomial) -> fmpq:

@@ -6,6 +6,12 @@ from verify.kernel.types import BOOL, INT, REAL, SET, Type, TypeMismatch, contai
 
 # Operations whose first argument is a `lam`, bound over the set that is their second.
 BINDERS = frozenset({"all", "sum", "prod", "max", "filter", "image"})
+# Those that a certificate writes with arguments alone.
+PLAIN_OPERATIONS = BINDERS.union(
+    ["add", "mul", "inv", "pow", "floor", "exp", "log", "sqrt", "factorial", "binomial"],
+    ["and", "not", "le", "eq", "in", "subset", "ite", "app", "lookup", "tabulate", "length", "index"],
+    ["union", "inter", "diff", "flatten", "range", "subsets", "choose", "tuples", "len"],
+)
 
 
 @cache

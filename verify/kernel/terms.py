@@ -5,7 +5,7 @@ leaves it; a `witness` is the fixed counterexample, if there is one, to a closed
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import reduce
+from functools import cache, reduce
 from hashlib import blake2b
 from itertools import count
 from typing import Any
@@ -18,6 +18,8 @@ from verify.kernel.signatures import BINDERS, result_type
 from verify.kernel.types import INT, REAL, Type, TypeMismatch, container, fits, join, specialize, spell
 
 Rational = int | fmpq
+
+_VISIT_WORK = 20
 
 
 class Term:
@@ -33,10 +35,10 @@ class Term:
     def __init__(self, op: str, args: tuple["Term", ...], data: Any) -> None:
         self.op, self.args, self.data = op, args, data
         self.type: Type = _type_of(op, args, data)
-        self.depth: int = 1 + max([arg.depth for arg in args], default=0)
+        self.depth: int = 1 + max([arg.depth for arg in args]) if args else 1
         self.literal: bool = op == "num" or (op in ("set", "seq") and all(arg.literal for arg in args))
         self.free: frozenset[Term] = _free_leaves(self)
-        self.loose: int = max([leaf.data[0] + 1 for leaf in self.free if leaf.op == "var"], default=0)
+        self.loose: int = _loose(self)
         self._order = b""
         if self.depth > limits.DEPTH:
             raise LimitError(f"past the limit of {limits.DEPTH} levels of nesting")
@@ -83,6 +85,16 @@ def _type_of(op: str, args: tuple[Term, ...], data: Any) -> Type:
     return result
 
 
+def _loose(term: Term) -> int:
+    """How many binders around a term it needs."""
+    if term.op == "lam":
+        return max(term.args[0].loose - 1, 0)
+    return max([arg.loose for arg in term.args]) if term.args else term.data[0] + 1 if term.op == "var" else 0
+
+
+_CLOSED: frozenset[Term] = frozenset()
+
+
 def _free_leaves(term: Term) -> frozenset[Term]:
     if term.op in ("var", "symbol", "witness"):
         return frozenset([term])
@@ -90,11 +102,8 @@ def _free_leaves(term: Term) -> frozenset[Term]:
         leaves = term.args[0].free
         outer = [var(leaf.data[0] - 1, leaf.type) for leaf in leaves if leaf.op == "var" and leaf.data[0]]
         return frozenset(outer + [leaf for leaf in leaves if leaf.op != "var"])
-    found: frozenset[Term] = frozenset()
-    for arg in term.args:
-        if not arg.free <= found:
-            found = found | arg.free if found else arg.free
-    return found
+    parts = [arg.free for arg in term.args if arg.free]
+    return parts[0] if len(parts) == 1 else _CLOSED.union(*parts) or _CLOSED
 
 
 _terms: dict[tuple[str, tuple[Term, ...], Any], Term] = {}
@@ -105,8 +114,8 @@ def make(op: str, *args: Term, data: Any = None) -> Term:
     """The one way to build a term; it checks the types."""
     term = _terms.get((op, args, data))
     if term is None:
-        limits.spend(limits.TERM_WORK + len(args))
         term = _terms[op, args, data] = Term(op, args, data)
+        limits.spend(limits.TERM_WORK + len(args) + len(term.free))
     return term
 
 
@@ -131,6 +140,11 @@ def listing(op: str, members: Sequence[Term], empty: Type = INT) -> Term:
     return make(op, *members, data=reduce(join, [m.type for m in members]) if members else empty)
 
 
+def uses_variable(term: Term) -> bool:
+    """Whether the innermost bound variable occurs in the term."""
+    return any(leaf.op == "var" and leaf.data[0] == 0 for leaf in term.free)
+
+
 def _map_leaves(term: Term, touched: Callable[[Term, int], bool], new: Callable[[Term, int], Term]) -> Term:
     """Replace leaves in the subterms that are `touched`. Both functions get the count of binders passed."""
     done: dict[tuple[Term, int], Term] = {}
@@ -140,19 +154,23 @@ def _map_leaves(term: Term, touched: Callable[[Term, int], bool], new: Callable[
             return node
         if not node.args:
             return new(node, depth)
-        if (node, depth) not in done:
-            limits.spend(len(node.args))
+        result = done.get((node, depth))
+        if result is None:
             inner = depth + (node.op == "lam")
-            done[node, depth] = make(node.op, *[visit(arg, inner) for arg in node.args], data=node.data)
-        return done[node, depth]
+            result = done[node, depth] = make(node.op, *[visit(a, inner) for a in node.args], data=node.data)
+        return result
 
-    return visit(term, 0)
+    result = visit(term, 0)
+    limits.spend(_VISIT_WORK * len(done))
+    done.clear()  # at once, since `visit` refers to itself
+    return result
 
 
 def _has_outer_variable(term: Term, depth: int) -> bool:
     return term.loose > depth
 
 
+@cache
 def lift(term: Term, by: int = 1) -> Term:
     """The same term as seen from under `by` more binders."""
     if not by or not term.loose:
@@ -189,23 +207,31 @@ def replace(term: Term, values: Mapping[Term, Term]) -> Term:
 
 def bind(name: Term, body: Term) -> Term:
     """The function that maps the symbol `name` to `body`."""
-    return make("lam", replace(lift(body), {name: var(0, name.type)}), data=name.data[:2])
+    return bind_each([name], body)
+
+
+def bind_each(names: Sequence[Term], body: Term, op: str = "") -> Term:
+    """The function of several symbols, outermost first. With `op`, that is put around each `lam`."""
+    body = replace(lift(body, len(names)), {name: var(i, name.type) for i, name in enumerate(names[::-1])})
+    for name in reversed(names):
+        body = make("lam", body, data=name.data[:2])
+        body = make(op, body) if op else body
+    return body
 
 
 def retype(term: Term, choice: Mapping[Type, Type]) -> Term:
     """A closed term with types chosen for its type variables."""
     if any(type_[0] == "Fn" for type_ in choice.values()):
         raise TypeMismatch("a type variable cannot stand for a function")
-    done: dict[Term, Term] = {}
+    return _retyped(term, tuple(choice.items())) if choice else term
 
-    def visit(node: Term) -> Term:
-        if node not in done:
-            data = node.data
-            if node.op in ("var", "lam"):
-                data = (data[0], specialize(data[1], choice))
-            elif node.op in ("set", "seq"):
-                data = specialize(data, choice)
-            done[node] = make(node.op, *map(visit, node.args), data=data)
-        return done[node]
 
-    return visit(term) if choice else term
+@cache
+def _retyped(term: Term, choice: tuple[tuple[Type, Type], ...]) -> Term:
+    limits.spend(_VISIT_WORK)
+    data = term.data
+    if term.op in ("var", "lam"):
+        data = (data[0], specialize(data[1], dict(choice)))
+    elif term.op in ("set", "seq"):
+        data = specialize(data, dict(choice))
+    return make(term.op, *[_retyped(arg, choice) for arg in term.args], data=data)
