@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from verify import InputError, LimitError
+from verify.claimfiles.loading import packaged_entry
 from verify.kernel.errors import Undecided
 from verify.sampling.optimization.optimize import ALGORITHMS, optimize
 from verify.sampling.samplers import feasible_sets
@@ -91,9 +92,30 @@ def test_the_error_bound_is_hoeffdings_at_the_counts_observed():
     error = sum(sqrt(log(4 * 6 * 20) / (2 * count)) for count in (holding, lacking))
     assert float(guarantee.error) == pytest.approx(error)
     assert float(guarantee.ratio) == pytest.approx(1 - 4 * error)
-    assert not guarantee.suffices
+    assert guarantee.estimated and not guarantee.suffices
     enough = drawn(additive(WEIGHTS), 6, 2, guarantee.samples_needed)
     assert optimize(enough, 2).guarantee.suffices
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("k", [2, 4])
+def test_a_guarantee_from_a_whole_table_is_no_estimate_and_names_its_proof(algorithm, k):
+    guarantee = optimize(table(additive(WEIGHTS), 6), k, algorithm).guarantee
+    assert guarantee.suffices and not guarantee.estimated
+    entry = packaged_entry(guarantee.statement)
+    assert entry.hints and not entry.directives("counterexample")
+
+
+def test_a_ratio_from_drawn_samples_is_called_an_estimate(cli, tmp_path):
+    rows = "".join(f"{' '.join(map(str, s))},{value}\n" for s, value in drawn(additive(WEIGHTS), 6, 2, 3000))
+    out = cli("optimize", saved(tmp_path, "set,value\n" + rows), "--k", 2, "--curvature", 0).out
+    assert "ratio, estimated" in out and "secured" not in out
+
+
+def test_algorithm_2_has_its_ratio_only_at_the_accuracy_that_the_proof_needs():
+    assert optimize(table(additive(WEIGHTS), 6), 2, "submodular").guarantee.ratio == fmpq(1, 12 * 3 * 3)
+    guarantee = optimize(drawn(additive(WEIGHTS), 6, 2, 3000), 2, "submodular", tolerance="9/10").guarantee
+    assert guarantee.error > fmpq(1, 60) and (guarantee.suffices, guarantee.ratio) == (False, None)
 
 
 def test_a_large_budget_compares_sizes_that_occur():

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from flint import fmpq
 
+from verify.claimfiles.loading import packaged_entry
 from verify.sampling.checks.runner import CHECKS, sample
 from verify.sampling.intervals import confidence_interval
 from verify.sampling.optimization.marginals import Marginals
@@ -11,7 +12,7 @@ from verify.sampling.samplers import sets_of_size
 
 
 def test_every_check_agrees_on_a_short_run(cli):
-    run = cli("sample", "--scale", "1/10", "--json")
+    run = cli("sample", *(check.key for check in CHECKS), "--scale", "1/10", "--json")
     checks = run.json["checks"]
     assert run.code == 0
     assert len({(check["id"], check["name"]) for check in checks}) == len(CHECKS)
@@ -19,6 +20,12 @@ def test_every_check_agrees_on_a_short_run(cli):
         low, high = map(Fraction, check["interval"])
         assert check["agrees"] is True and check["trials"] > 0
         assert low <= Fraction(check["estimate"]) <= high
+
+
+@pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.key)
+def test_each_check_names_a_claim_that_the_catalogue_affirms(check):
+    entry = packaged_entry(check.claim)
+    assert "open" not in entry.options and not entry.directives("counterexample") + entry.directives("check")
 
 
 def test_every_probabilistic_statement_has_a_check():
@@ -85,7 +92,7 @@ def test_a_seed_fixes_a_checks_trials_whatever_runs_beside_it():
 
 def test_false_alarms_stay_below_the_stated_rate():
     alarms = sum(
-        not sample("ops.claim1", seed=s, scale="1/1000", false_alarm="1/2").agrees for s in range(60)
+        not sample("ops.claim1:cover", seed=s, scale="1/1000", false_alarm="1/2").agrees for s in range(60)
     )
     assert 5 <= alarms <= 36
 
@@ -105,7 +112,9 @@ def test_list_names_the_checks(cli):
     ("arguments", "code", "message"),
     [
         (["lemma12"], 2, "the nearest is ops.lemma12"),
-        (["ops.lemma3"], 2, "has no sampling check"),
+        (["ops.lemma18.any_deviation"], 2, "has no sampling check or identity"),
+        (["--digits", 5], 2, "at least 30"),
+        (["--digits", 10**6], 3, "past the limit"),
         (["--seed", -1], 2, "at least 0"),
         (["--scale", 0], 2, "must be positive"),
         (["--scale", "1e9"], 3, "past the limit"),

@@ -55,7 +55,11 @@ def test_every_form_gives_the_same_answer(run, text):
         ("\t0\n0\t1,200\n", "ambiguous"),
         (CLEAN.replace("1,0.2\n", ""), "first {1}"),
         (CLEAN + "0,0.3\n", "rows 3 and 6"),
-        (CLEAN + "Total,1\n", "'Total' is only in row 6"),
+        (CLEAN + "fig,1\n", "'fig' is only in row 6"),
+        (CLEAN + "Total,1\n", "row 6: 'Total' looks like a row of totals"),
+        ("value,set\n0,\n1,a\n1,grand total:\n,\n", "row 4: 'grand total:' looks like"),
+        (CLEAN.replace(",0\n", ",\n"), "first {}"),
+        ("set,value,note\n,0,\n,,not measured\na,1,\n", "row 3, column 2"),
         (CLEAN.replace("0 1", "0 1 1"), "row 5: the set has 1 twice"),
         (",0\n", "not 1"),
         ("1,2,3\n", "two columns"),
@@ -66,6 +70,21 @@ def test_a_bad_file_gets_one_line(run, text, message):
     result = run(text)
     assert (result.code, result.out, result.err.count("\n")) == (2, "", 1)
     assert message in result.err
+
+
+def test_a_row_of_totals_is_refused_in_a_matrix_too(run):
+    result = run("city,x,y\nAba,1,2\nBex,2,4\nTOTAL,3,6\n", kind="a-optimal")
+    assert result.code == 2 and "row 4: 'TOTAL' looks like a row of totals" in result.err
+
+
+def test_an_element_may_be_named_like_a_total(run):
+    assert run("set,value\n,0\na,1\na sum,2\nsum,1\n", "--json").json["elements"] == ["a", "sum"]
+
+
+def test_an_accented_name_is_one_name_however_it_is_composed(run):
+    composed, decomposed = "caf\u00e9", "cafe\u0301"
+    text = f"set,{composed}\n,0\n{composed},1\ntea,1\ntea {decomposed},2\n"
+    assert run(text, "--columns", f"set,{decomposed}", "--json").json["elements"] == [composed, "tea"]
 
 
 def test_json_is_read_as_written(run):

@@ -19,15 +19,19 @@ class Precision:
 
     def __init__(self, digits: int = 40) -> None:
         self._context = mpmath.MPContext()
-        self._context.dps = digits
+        self._context.dps = self.digits = digits
 
-    def _number(self, value: Any) -> Any:
+    def number(self, value: Any) -> Any:
+        """One mpmath number."""
         if isinstance(value, fmpq | fmpz):
             return self._context.fdiv(int(value.numerator), int(value.denominator))
         return self._context.convert(value)
 
+    def floor(self, value: Any) -> int:
+        return int(self._context.floor(value))
+
     def array(self, values: object) -> Array:
-        return _elementwise(self._number, np.asarray(values, dtype=object))
+        return _elementwise(self.number, np.asarray(values, dtype=object))
 
     def exp(self, x: object) -> Array:
         return _elementwise(self._context.exp, self.array(x))

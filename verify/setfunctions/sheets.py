@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from io import StringIO
 from itertools import chain, islice
 from pathlib import Path
+from unicodedata import normalize
 
 from flint import fmpq
 
@@ -21,6 +22,7 @@ _HEADER_ROWS = 20
 _NUMERIC = re.compile(r"[-+−]?[.,]?\d[-+\d.,/eE\s]*")
 _DIGIT = re.compile(r"\d")
 _GROUPED = re.compile(r"[-+−]?[1-9]\d{0,2},\d{3}")
+_SUMMARY = re.compile(r"((grand |sub-?)?totals?|sum|average|mean):?", re.IGNORECASE)
 _SHORT_DECIMALS = decimal.Context(prec=4000, Emin=-2000, Emax=2000, traps=[*decimal.Context().traps])
 
 
@@ -50,10 +52,11 @@ def read_numbers(cells: Sequence[str], place: Callable[[int], str]) -> Numbers:
 
 
 def read_text(path: Path) -> str:
+    """In Unicode's composed form, so that an accented name is one name however it was typed."""
     if path.stat().st_size > MAX_FILE_BYTES:
         raise LimitError(f"{path} is past the limit of {MAX_FILE_BYTES // 2**30} GB")
     try:
-        return path.read_text(encoding="utf-8-sig")
+        return normalize("NFC", path.read_text(encoding="utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text; save it as CSV in UTF-8") from None
 
@@ -70,6 +73,7 @@ class Sheet:
 
     def find(self, name: str) -> int | None:
         """The column under this name, in any letter case."""
+        name = normalize("NFC", name)
         found = [j for j, title in enumerate(self.header or ()) if title.casefold() == name.casefold()]
         if len(found) > 1:
             raise InputError(f"{self.path}: {len(found)} columns are named {name!r}")
@@ -119,7 +123,8 @@ def read_sheet(path: Path, header: bool | None = None, titles: Collection[str] =
     """Read a file whose cells are separated as in its last numbers: by tabs, semicolons, commas or spaces.
 
     Unless `header` says whether the first row is one, the header is the row that has all of `titles`, or
-    else the last row above the first number. Rows above the header are skipped.
+    else the last row above the first number. Rows above the header are skipped, and so are rows
+    whose cells are all empty, which is how a spreadsheet saves a blank row. A last row of totals is refused.
     """
     text = read_text(path)
     last = next(
@@ -149,7 +154,15 @@ def read_sheet(path: Path, header: bool | None = None, titles: Collection[str] =
     except csv.Error as error:
         raise InputError(f"{path}, row {reader.line_num}: {error}") from None
     columns = [list(map(str.strip, cells[j::width])) for j in range(width)]
+    _refuse_totals(columns, f"{path}, row {numbers[-1]}")
     return Sheet(path, delimiter, first[:width] if start else None, columns, numbers)
+
+
+def _refuse_totals(columns: list[list[str]], last_row: str) -> None:
+    """A spreadsheet's last row would pass for data. A name that also occurs above it is an element's."""
+    for *above, label in (column for column in columns if _SUMMARY.fullmatch(column[-1])):
+        if not any(label in cell for cell in above):
+            raise InputError(f"{last_row}: {label!r} looks like a row of totals; remove it, or rename it")
 
 
 def _first_data_row(top: list[list[str]], titles: Collection[str]) -> int:

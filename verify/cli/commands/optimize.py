@@ -81,6 +81,8 @@ def run(arguments: argparse.Namespace) -> int:
     if guarantee.samples_needed is not None:
         rows.append(("samples needed", f"about {decimal(guarantee.samples_needed, 2)}"))
     if guarantee.ratio is not None:
-        rows.append(("ratio secured", brief(guarantee.ratio, 12)))
+        rows.append(
+            ("ratio, estimated" if guarantee.estimated else "ratio secured", brief(guarantee.ratio, 12))
+        )
     print_table(rows)
     return 0

@@ -14,7 +14,7 @@ from verify.sampling.samplers import product_sets
 from verify.sampling.samples import Array
 
 
-@check("ops.claim1", "cover")
+@check("ops.claim1", "cover", "ops.claim1.printed")
 def binomial_child(rng: Generator) -> Experiment:
     n, t, y = 100, 7, 5
     return Experiment(
@@ -26,7 +26,7 @@ def binomial_child(rng: Generator) -> Experiment:
     )
 
 
-@check("ops.lemma7", "hashing")
+@check("ops.lemma7", "hashing", "ops.lemma9.threshold_hashing")
 def hashed_child(rng: Generator) -> Experiment:
     p, threshold, ell = 10_007, 1500, 5
     points = rng.choice(p, ell, replace=False).tolist()
@@ -80,10 +80,22 @@ def _is_covered(p: int, ell: int, z: int, elements: Sequence[int], probability: 
 
 
 # Lemmas 8 and 9 hold for z ≤ ℓ. Past it, Lemma 8 would give 1/60 below, and Lemma 9 one chance for both sets.
-uniform_values = Check("ops.lemma8", "repair", _takes_values(31, 6, 6, (4, 9), fmpq(1, perm(31, 2))))
-biased_values = Check("ops.lemma8", "counterexample", _takes_values(5, 3, 4, (0, 1, 2), fmpq(1, 20)))
-symmetric_cover = Check(
-    "ops.lemma9", "repair", _is_covered(31, 6, 6, (0, 1, 3), 1 - fmpq(perm(31 - 3, 6), perm(31, 6)))
+uniform_values = Check(
+    "ops.lemma8", "repair", "ops.lemma8.few_points", _takes_values(31, 6, 6, (4, 9), fmpq(1, perm(31, 2)))
 )
-progression = Check("ops.lemma9", "counterexample-012", _is_covered(7, 3, 4, (0, 1, 2), fmpq(124, 126)))
-no_progression = Check("ops.lemma9", "counterexample-013", _is_covered(7, 3, 4, (0, 1, 3), fmpq(120, 126)))
+biased_values = Check(
+    "ops.lemma8", "counterexample", "ops.lemma8.counts", _takes_values(5, 3, 4, (0, 1, 2), fmpq(1, 20))
+)
+symmetric_cover = Check(
+    "ops.lemma9",
+    "repair",
+    "ops.lemma9.where_it_holds",
+    _is_covered(31, 6, 6, (0, 1, 3), 1 - fmpq(perm(31 - 3, 6), perm(31, 6))),
+    derived=True,
+)
+progression = Check(
+    "ops.lemma9", "counterexample-012", "ops.lemma9.counts", _is_covered(7, 3, 4, (0, 1, 2), fmpq(124, 126))
+)
+no_progression = Check(
+    "ops.lemma9", "counterexample-013", "ops.lemma9.counts", _is_covered(7, 3, 4, (0, 1, 3), fmpq(120, 126))
+)

@@ -36,18 +36,25 @@ Design: TypeAlias = Callable[[Generator], Experiment]
 
 @dataclass(frozen=True)
 class Check:
+    """`claim` is the id of the proved claim or lemma that states the bound.
+
+    If `derived` is set, the bound is worked out for the instance from that claim, and has no certificate.
+    """
+
     id: str
     name: str
+    claim: str
     design: Design
+    derived: bool = False
 
     @property
     def key(self) -> str:
         return f"{self.id}:{self.name}"
 
 
-def check(statement: str, name: str) -> Callable[[Design], Check]:
+def check(statement: str, name: str, claim: str, derived: bool = False) -> Callable[[Design], Check]:
     """Make a design the check of a statement. The runner finds it among its module's names."""
-    return lambda design: Check(statement, name, design)
+    return lambda design: Check(statement, name, claim, design, derived)
 
 
 def chance(event: Callable[[], object]) -> Count:

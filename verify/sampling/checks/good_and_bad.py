@@ -73,14 +73,28 @@ def _compact() -> GoodAmongBad:
     return compact_coverage(n=16_000, p=23, m=3, thresholds=(23, 11))
 
 
-compact_look = Check("ops.theorem1", "parts-look-alike", _same_look(_compact))
-compact_ratio = Check("ops.theorem1", "informed", _informed(_compact))
-general_look = Check("ops.theorem2", "parts-look-alike", _same_look(_general))
-general_ratio = Check("ops.theorem2", "informed", _informed(_general))
-small_k = Check("ops.theorem10", "coverage", _informed(lambda: symmetric_coverage(100_000, 16, 4, 1)))
+compact_look = Check(
+    "ops.theorem1", "parts-look-alike", "ops.hiding.unnoticed", _same_look(_compact), derived=True
+)
+compact_ratio = Check(
+    "ops.theorem1", "informed", "ops.theorem2.set_functions", _informed(_compact), derived=True
+)
+general_look = Check(
+    "ops.theorem2", "parts-look-alike", "ops.hiding.unnoticed", _same_look(_general), derived=True
+)
+general_ratio = Check(
+    "ops.theorem2", "informed", "ops.hiding.even_split_is_best", _informed(_general), derived=True
+)
+small_k = Check(
+    "ops.theorem10",
+    "coverage",
+    "ops.hiding.even_split_is_best",
+    _informed(lambda: symmetric_coverage(100_000, 16, 4, 1)),
+    derived=True,
+)
 
 
-@check("ops.theorem2", "max-marg-cont")
+@check("ops.theorem2", "max-marg-cont", "ops.hiding.even_split_is_best", derived=True)
 def estimates_do_not_help(rng: Generator) -> Experiment:
     family = _general()
 
@@ -97,7 +111,7 @@ def estimates_do_not_help(rng: Generator) -> Experiment:
     )
 
 
-@check("ops.theorem2", "counterexample")
+@check("ops.theorem2", "counterexample", "ops.spreading.skipping_one_block", derived=True)
 def blind_gamble(rng: Generator) -> Experiment:
     """The printed ratio is reached with a probability that tends to 1 as s grows."""
     s = 3
@@ -130,7 +144,7 @@ def _relabelled(rng: Generator, sets: Sets) -> Sets:
     return Sets(sets.n, sets.sizes, rng.permutation(sets.n)[sets.elements])
 
 
-@check("ops.lemma10", "informed")
+@check("ops.lemma10", "informed", "ops.sampling_laws.hidden_under_law", derived=True)
 def random_partition(rng: Generator) -> Experiment:
     family, queries = _general(), 250
     size = 2 * family.k
@@ -162,24 +176,30 @@ def _other_law(law: str, draw: Callable[[Generator, int, int, int], Sets]) -> De
 bounded_size = Check(
     "ops.corollary1",
     "bounded-size",
+    "ops.corollary1.small_samples_are_sparse",
     _other_law(
         "random runs of 2k elements",
         lambda rng, n, size, count: _windows(rng.integers(n - size, size=count).tolist(), n, size),
     ),
+    derived=True,
 )
 product_law = Check(
     "ops.corollary1",
     "product",
+    "ops.corollary1.product_samples_are_sparse",
     _other_law(
         "product samples of mean size 2k",
         lambda rng, n, size, count: product_sets(rng, n, fmpq(size, n), count),
     ),
+    derived=True,
 )
 fixed_queries = Check(
     "ops.corollary1",
     "queries",
+    "ops.corollary1.small_samples_are_sparse",
     _other_law(
         "disjoint queries of size 2k",
         lambda _, n, size, count: _windows([size * i for i in range(count)], n, size),
     ),
+    derived=True,
 )

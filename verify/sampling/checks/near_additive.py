@@ -9,13 +9,13 @@ from verify.sampling import bounds
 from verify.sampling.checks.experiment import Experiment, achieved, chance, check, mean, observe
 from verify.sampling.functions import ByOverlaps, Function, budget_additive, unit_demand
 from verify.sampling.optimization.algorithms import best_sample, max_marg_cont, max_marg_cont_star
-from verify.sampling.precision import REALS, rounded_up
 from verify.sampling.samples import Sets
 
 
-@check("ops.theorem5", "greedy")
+@check("ops.theorem5", "greedy", "ops.theorem5.noisy_greedy")
 def greedy_on_estimates(rng: Generator) -> Experiment:
-    n, k, slack = 200, 6, 100
+    n, k = 200, 6
+    slack = n**2
     # The optimum takes one element of each of k groups; the decoys start better and then add nothing.
     groups = [(range(5 * i, 5 * i + 5), lambda y: 10 * min(y, 1)) for i in range(k)]
     function = ByOverlaps(n, *groups, (range(5 * k, n), lambda y: 11 * min(y, 1)))
@@ -38,30 +38,30 @@ def greedy_on_estimates(rng: Generator) -> Experiment:
     )
 
 
-@check("ops.lemma15", "recovery")
+@check("ops.lemma15", "recovery", "ops.lemma15.exact_recovery")
 def exact_recovery(rng: Generator) -> Experiment:
-    n, k, rounds = 30, 10, 18
+    n, k, samples = 12, 4, 620
 
     def fails() -> bool:
         weights = rng.integers(10**6, size=n)
         try:
-            return bool(observe(rng, budget_additive(weights), k, n * rounds).weights != weights.tolist())
+            return bool(observe(rng, budget_additive(weights), k, samples).weights != weights.tolist())
         except Undecided:
             return True
 
     return Experiment(
-        f"chance that {n * rounds} samples do not give the exact weights (n={n}, k={k})",
+        f"chance that {samples} samples do not give the exact weights (n={n}, k={k})",
         "<=",
-        n * bounds.miss_chance(n, k, rounds),
+        bounds.decay(n, fmpq(samples, n * (n + 1))),
         300,
         chance(fails),
     )
 
 
-@check("ops.junta", "recovery")
+@check("ops.junta", "recovery", "ops.junta.any_function")
 def junta(rng: Generator) -> Experiment:
-    n, k, c, samples = 16, 4, 2, 14_000
-    function = unit_demand(np.array([3, 2] + [0] * (n - c)))
+    n, k, c, samples = 16, 4, 1, 3800
+    function, patterns = unit_demand(np.array([3] + [0] * (n - c))), (n + 1) ** (2 * c)
 
     def fails() -> bool:
         seen = observe(rng, function, k, samples).samples
@@ -72,20 +72,20 @@ def junta(rng: Generator) -> Experiment:
     return Experiment(
         f"chance that {samples} samples do not give a {c}-junta's elements and all its values (n={n}, k={k})",
         "<=",
-        rounded_up((n + 2**c) * REALS.exp(-fmpq(samples, 2 ** (c + 1) * (n + 1) ** c))),
+        bounds.decay(patterns**2, fmpq(samples, patterns)),
         100,
         chance(fails),
     )
 
 
-@check("ops.lemma16", "optimizable")
+@check("ops.lemma16", "optimizable", "ops.lemma16.optimizable")
 def best_unit_demand(rng: Generator) -> Experiment:
-    n, k, samples = 300, 15, 40
+    n, k, samples = 60, 1, 120  # the bound ignores k, and is nearly exact at k = 1
     function = unit_demand(np.arange(1, n + 1))
     return Experiment(
         f"chance that the best of {samples} unit-demand samples is not optimal (n={n}, k={k})",
         "<=",
-        bounds.miss_chance(n, k, samples),
+        bounds.decay(1, fmpq(samples, n + 1)),
         2000,
         chance(lambda: achieved(rng, best_sample, function, k, samples) < n),
     )
@@ -100,49 +100,49 @@ def _shortfall(
     return Experiment(
         f"chance that MaxMargCont's ratio from {samples} samples is below {ratio} (n={n}, k={k})",
         "<=",
-        bounds.estimation_failure(n, k, samples, error),
-        150,
+        bounds.any_budget_failure(n, samples, error),
+        100,
         chance(lambda: achieved(rng, max_marg_cont, function, k, samples) < target),
     )
 
 
-@check("ops.corollary3", "additive")
+@check("ops.corollary3", "additive", "ops.corollary3.printed")
 def balanced_weights(rng: Generator) -> Experiment:
-    k, least, largest, slack = 2, 1, 3, fmpq(1, 4)
-    function = budget_additive(np.array([least] * 8 + [largest] * k))
-    return _shortfall(rng, function, k, 50_000, slack * least / (k * largest), (1 - slack) / (1 + slack))
+    k, error = 2, fmpq(1, 8)
+    function = budget_additive(np.array([1] * 6 + [3] * k))
+    return _shortfall(rng, function, k, 36_000, error, 1 - 2 * k * error)
 
 
-@check("ops.corollary4", "additive")
+@check("ops.corollary4", "additive", "ops.corollary4.printed")
 def any_weights(rng: Generator) -> Experiment:
-    k, error = 3, fmpq(1, 12)
-    function = budget_additive(2 ** np.arange(20))
-    return _shortfall(rng, function, k, 18_000, error, bounds.curvature_ratio(k, fmpq(0), error))
+    k, error = 2, fmpq(1, 8)
+    function = budget_additive(2 ** np.arange(8))
+    return _shortfall(rng, function, k, 36_000, error, 1 - 2 * k * error)
 
 
-@check("ops.theorem6", "curvature")
+@check("ops.theorem6", "curvature", "ops.theorem6.first_element_in_full")
 def curved(rng: Generator) -> Experiment:
-    n, k, c, error = 20, 3, fmpq(1, 4), fmpq(1, 18)
+    n, k, c, error = 8, 2, fmpq(1, 4), fmpq(1, 10)
     function = ByOverlaps(
         n, (range(n - k), fmpq), (range(n - k, n), lambda y: 10 * ((1 - c) * y + c * min(y, 1)))
     )
-    return _shortfall(rng, function, k, 40_000, error, bounds.curvature_ratio(k, c, error))
+    return _shortfall(rng, function, k, 56_000, error, bounds.curvature_ratio(k, c, error))
 
 
-@check("ops.theorem7", "mean")
+@check("ops.theorem7", "mean", "ops.theorem7.small_budget")
 def budget_mean(rng: Generator) -> Experiment:
-    n, k, budget, samples, error = 16, 2, 45, 25_000, fmpq(1, 12)
+    n, k, budget, samples, error = 8, 2, 45, 30_000, fmpq(1, 10)
     function = budget_additive(np.array([1] * (n - k) + [25] * k), budget)
     return Experiment(
         f"mean ratio of MaxMargCont* from {samples} budget-additive samples (n={n}, k={k})",
         ">=",
-        (1 - 2 * k * error) * (1 - bounds.estimation_failure(n, k, samples, error)) / 2,
+        (1 - 2 * k * error - bounds.small_budget_failure(n, samples, error)) / 2,
         100,
         mean(rng, lambda: achieved(rng, max_marg_cont_star, function, k, samples) / budget),
     )
 
 
-@check("ops.theorem7", "counterexample")
+@check("ops.theorem7", "counterexample", "ops.budget_additive.best_sample_rarely_reaches", derived=True)
 def budget_gamble(rng: Generator) -> Experiment:
     """The ratio 1/2 holds in the mean, and not with high probability."""
     n, k, ell, samples = 1000, 10, 3, 4000

@@ -4,14 +4,13 @@ import numpy as np
 from flint import fmpq
 from numpy.random import Generator
 
-from verify.sampling.bounds import overlap_chance
+from verify.sampling.bounds import decay, overlap_chance
 from verify.sampling.checks.experiment import Experiment, check, mean_value
-from verify.sampling.precision import REALS, rounded_up
 from verify.sampling.samplers import feasible_sets, product_sets
 from verify.sampling.samples import Samples
 
 
-@check("ops.figure1", "chain")
+@check("ops.figure1", "chain", "ops.figure1.chain_reach_is_geometric")
 def chain(rng: Generator) -> Experiment:
     n, loss = 60, fmpq(1, 20)
 
@@ -30,7 +29,7 @@ def chain(rng: Generator) -> Experiment:
     )
 
 
-@check("ops.lemma1", "overlap")
+@check("ops.lemma1", "overlap", "ops.lemma1.tail")
 def overlap(rng: Generator) -> Experiment:
     n, k, target, ell = 10_000, 30, 60, 2
     return Experiment(
@@ -42,7 +41,7 @@ def overlap(rng: Generator) -> Experiment:
     )
 
 
-@check("ops.theorem8", "full-size")
+@check("ops.theorem8", "full-size", "ops.accuracy.commonest_size")
 def full_size(rng: Generator) -> Experiment:
     n, k = 40, 20
     return Experiment(
@@ -54,19 +53,19 @@ def full_size(rng: Generator) -> Experiment:
     )
 
 
-@check("ops.lemma17", "chernoff")
+@check("ops.lemma17", "chernoff", "ops.lemma17.any_probabilities")
 def chernoff(rng: Generator) -> Experiment:
     n, p, expected, gap = 200, fmpq(1, 5), 40, 16
     return Experiment(
         f"chance that {n} coins of bias {p} miss their mean by {gap} or more",
         "<=",
-        rounded_up(2 * REALS.exp(-fmpq(gap**2, 3 * expected))),
+        decay(2, fmpq(gap**2, 3 * expected)),
         20_000,
         lambda trials: int(np.sum(abs(product_sets(rng, n, p, trials).sizes - expected) >= gap)),
     )
 
 
-@check("ops.lemma18", "hoeffding")
+@check("ops.lemma18", "hoeffding", "ops.lemma18.any_deviation")
 def hoeffding(rng: Generator) -> Experiment:
     m, top, gap = 100, 10, 1
 
@@ -77,7 +76,7 @@ def hoeffding(rng: Generator) -> Experiment:
     return Experiment(
         f"chance that the mean of {m} fair draws of 0 or {top} is off by {gap} or more",
         "<=",
-        rounded_up(2 * REALS.exp(-fmpq(2 * m * gap**2, top**2))),
+        decay(2, fmpq(2 * m * gap**2, top**2)),
         20_000,
         count,
     )

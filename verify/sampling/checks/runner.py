@@ -8,14 +8,18 @@ from difflib import get_close_matches
 import numpy as np
 from flint import fmpq
 
+from verify.claimfiles.loading import FOLDERS, Entry
 from verify.kernel.errors import InputError, LimitError, Undecided
 from verify.progress import progress
 from verify.rationals import Number, brief, integer, rational
 from verify.sampling.checks import children, good_and_bad, hidden_sets, near_additive, random_sets, submodular
 from verify.sampling.checks.experiment import Check, Relation
+from verify.sampling.checks.identities import DIGITS, POINTS, Identity, compare_sides, identities
 from verify.sampling.intervals import confidence_interval
 
 MAX_SCALE = 1000
+MAX_DIGITS = 1000
+ALL_IDENTITIES = "identities"
 
 
 def _catalogue_order(check: Check) -> list[str]:
@@ -37,11 +41,14 @@ CHECKS = sorted(
 class Outcome:
     """One check. It `agrees` unless its whole interval contradicts `quantity relation bound`.
 
-    `could_fail` is false if no result of so few trials would have done that.
+    `could_fail` is false if no result of so few trials would have done that. `claim` is the proved claim that
+    states the bound; if `derived` is set, the bound is only worked out from it.
     """
 
     id: str
     name: str
+    claim: str
+    derived: bool
     quantity: str
     trials: int
     estimate: fmpq
@@ -59,21 +66,27 @@ class CrossChecks:
     seed: int
     false_alarm: fmpq
     checks: list[Outcome]
+    digits: int
+    identities: list[Identity]
 
     @property
     def agrees(self) -> bool:
-        return all(outcome.agrees for outcome in self.checks)
+        return all(x.agrees for x in self.checks) and all(x.agrees is not False for x in self.identities)
 
 
-def select(names: list[str]) -> list[Check]:
-    """The checks of these statements or keys; all of them if none is named."""
-    known = {name for check in CHECKS for name in (check.id, check.key)}
-    for name in names:
-        if name not in known:
-            nearest = get_close_matches(name.lower(), known, n=1)
+def select(names: list[str]) -> tuple[list[Check], list[Entry]]:
+    """The checks and the identities that these names stand for; all of them if none is named."""
+    known = {name for check in CHECKS for name in (check.id, check.key, check.id.partition(".")[0])}
+    entries = identities([]) if not names or ALL_IDENTITIES in names else []
+    for name in (name for name in names if name != ALL_IDENTITIES):
+        found = identities([name]) if ":" not in name and name.partition(".")[0] in FOLDERS else []
+        if not found and name not in known:
+            nearest = get_close_matches(name.lower(), [*sorted(known), ALL_IDENTITIES], n=1)
             hint = f"; the nearest is {nearest[0]}" if nearest else ""
-            raise InputError(f"{name!r} has no sampling check{hint} (see `verify sample --list`)")
-    return [check for check in CHECKS if not names or check.id in names or check.key in names]
+            raise InputError(f"{name!r} has no sampling check or identity{hint} (see `verify sample --list`)")
+        entries += found
+    checks = [c for c in CHECKS if not names or {c.id, c.key, c.id.partition(".")[0]}.intersection(names)]
+    return checks, list(dict.fromkeys(entries))
 
 
 def _run(check: Check, seed: int, scale: fmpq, miss: fmpq, planted: fmpq | None) -> Outcome:
@@ -91,6 +104,8 @@ def _run(check: Check, seed: int, scale: fmpq, miss: fmpq, planted: fmpq | None)
     return Outcome(
         id=check.id,
         name=check.name,
+        claim=check.claim,
+        derived=check.derived,
         quantity=experiment.quantity,
         trials=trials,
         estimate=fmpq(successes, trials),
@@ -109,30 +124,42 @@ def sample(
     scale: Number = 1,
     false_alarm: Number = "1/10000",
     bound: Number | None = None,
+    digits: int = DIGITS,
 ) -> CrossChecks:
-    """Cross-check the probabilistic statements by simulation. The outcome never changes a verdict.
+    """Simulate the probabilistic statements, and evaluate the identities. This never changes a verdict.
 
-    `ids` names statements ("ops.lemma1") or single checks ("ops.theorem2:informed"); by default all run.
-    `scale` multiplies the numbers of trials. `false_alarm` bounds the chance that any check disagrees with
-    a right bound. `bound` replaces the bound of the one check named, to see whether the trials reject it.
+    `ids` names statements ("ops.lemma1") or single checks ("ops.theorem2:informed"), or for their identities
+    papers, files and claims; "identities" is all of those. By default everything runs. `scale` multiplies the
+    numbers of trials and points. `false_alarm` bounds the chance that any check disagrees with a right bound.
+    `bound` replaces the bound of the one check named, to see whether the trials reject it. `digits` is the
+    precision of the identities.
     """
-    checks = select([ids] if isinstance(ids, str) else list(ids))
-    seed = integer(seed, "the seed", least=0)
+    seed, digits = integer(seed, "the seed", least=0), integer(digits, "the number of digits", least=30)
     factor, rate = rational(scale, "the scale"), rational(false_alarm, "the false-alarm rate")
     planted = None if bound is None else rational(bound, "the bound")
     if factor <= 0:
         raise InputError(f"the scale must be positive, not {brief(factor)}")
     if factor > MAX_SCALE:
         raise LimitError(f"the scale is past the limit of {MAX_SCALE}")
+    if digits > MAX_DIGITS:
+        raise LimitError(f"the number of digits is past the limit of {MAX_DIGITS}")
     if not 0 < rate < 1:
         raise InputError(f"the false-alarm rate must lie strictly between 0 and 1, not {brief(rate)}")
-    if planted is not None and len(checks) > 1:
+    checks, entries = select([ids] if isinstance(ids, str) else list(ids))
+    if planted is not None and len(checks) != 1:
         raise InputError(
-            f"a bound is for one check, and {len(checks)} are selected: name one, as {checks[0].key}"
+            f"a bound is for one check, and {len(checks)} are selected: "
+            f"name one, as {(checks or CHECKS)[0].key}"
         )
     outcomes = [
         _run(check, seed, factor, rate / len(checks), planted) for check in progress(checks, "sampling")
     ]
-    if not any(outcome.could_fail for outcome in outcomes):
-        raise Undecided("nothing was tested: no result of these trials could contradict a bound")
-    return CrossChecks(seed, rate, outcomes)
+    points = int((factor * POINTS).ceil())
+    compared = [
+        compare_sides(entry, seed, points, digits)
+        for entry in progress(entries if planted is None else [], "identities")
+    ]
+    if not any(x.could_fail for x in outcomes) and not any(x.points for x in compared):
+        cause = "no result of these trials could contradict a bound" if outcomes else compared[0].reason
+        raise Undecided(f"nothing was tested: {cause}")
+    return CrossChecks(seed, rate, outcomes, digits, compared)

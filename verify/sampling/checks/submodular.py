@@ -1,6 +1,8 @@
 """The steps of the Õ(n^(−1/3)) algorithm, the algorithm itself, and its subadditive relative."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from math import isqrt
 
 from flint import fmpq
 from numpy.random import Generator
@@ -33,32 +35,39 @@ def _needle(n: int, k: int) -> ByOverlaps:
 
 def _error(function: ByOverlaps, evidence: Evidence, optimum: int) -> fmpq:
     """The largest error of an estimate, as a share of the optimum; 1 for a missing estimate."""
-    marginals = estimate_marginals(evidence.samples, min(evidence.k, evidence.n // 2))
+    marginals = estimate_marginals(evidence.samples, bounds.commonest_size(evidence.n, evidence.k))
     if not (marginals.holding.all() and marginals.lacking.all()):
         return fmpq(1)
     truth = function.mean_marginals(marginals.size)
     return max(abs(estimate - truth[i]) for i, estimate in marginals.estimates.items()) / optimum
 
 
-def _estimates(n: int, k: int, samples: int) -> Design:
+def _estimates(n: int, k: int, samples: int, failure: Callable[[int, int, fmpq], fmpq]) -> Design:
     # An indicator that holds for about half the samples has the noisiest means.
-    function, error = ByOverlaps(n, (range(2), lambda y: min(y, 1))), fmpq(1, 4)
+    function, error = ByOverlaps(n, (range(2), lambda y: min(y, 1))), fmpq(1, 3)
     return lambda rng: Experiment(
         f"chance that an estimate from {samples} samples is off by over {error} optimum (n={n}, k={k})",
         "<=",
-        bounds.estimation_failure(n, k, samples, error),
+        failure(n, samples, error),
         200,
         chance(lambda: _error(function, observe(rng, function, k, samples), 1) > error),
     )
 
 
-small_budget = Check("ops.lemma11", "estimates", _estimates(n=40, k=10, samples=1600))
-large_budget = Check("ops.lemma11", "large-k", _estimates(n=40, k=30, samples=4400))
+small_budget = Check(
+    "ops.lemma11",
+    "estimates",
+    "ops.lemma11.small_budget",
+    _estimates(11, 4, 3000, bounds.small_budget_failure),
+)
+large_budget = Check(
+    "ops.lemma11", "large-k", "ops.lemma11.any_budget", _estimates(11, 9, 6000, bounds.any_budget_failure)
+)
 
 
-@check("ops.lemma12", "best-sample")
+@check("ops.lemma12", "best-sample", "ops.lemma12.any_number_of_samples")
 def best_sample(rng: Generator) -> Experiment:
-    """One element alone has value, which makes the bound exact."""
+    """One element alone has value, which makes the bound nearly exact."""
     n, k, samples = 500, 20, 50
     function = ByOverlaps(n, ([0], int))
     return Experiment(
@@ -70,14 +79,14 @@ def best_sample(rng: Generator) -> Experiment:
     )
 
 
-@check("ops.claim2", "counterexample")
+@check("ops.claim2", "counterexample", "ops.empty_bins.bins_stay_empty")
 def empty_bins(rng: Generator) -> Experiment:
-    k, samples = 16, 1000
-    function = ByOverlaps(2 * k, (range(k), lambda y: min(y, 1)))
+    n, k, samples = 60, 10, 800
+    function = ByOverlaps(n, (range(k, n), lambda y: min(y, 1)))
     return Experiment(
-        f"chance that {samples} samples leave every bin empty, against the printed claim (n={2 * k}, k={k})",
+        f"chance that {samples} samples leave every bin empty, against the printed claim (n={n}, k={k})",
         ">=",
-        1 - fmpq(2 * samples, 2**k),
+        1 - samples * fmpq(2 * k, n) ** k - bounds.decay(n, fmpq(samples, 2 * n)),
         300,
         chance(lambda: not any(observe(rng, function, k, samples).bins)),
     )
@@ -118,16 +127,15 @@ class _Binned:
         return mean_value(rng, lambda trials: self.function(choices(trials)), self.optimum)
 
 
-@check("ops.lemma13", "random-set")
+@check("ops.lemma13", "random-set", "ops.lemma13.part_in_a_bin")
 def random_set(rng: Generator) -> Experiment:
     binned = _Binned.draw(rng)
-    n, k, bins = binned.evidence.n, binned.evidence.k, len(binned.evidence.bins)
-    loss = 1 + fmpq(n, 2**bins) + bins * (1 + fmpq(2 * n, len(binned.best_bin)))
-    bound = (1 - bounds.binning_loss(n, k, binned.error)) / loss
+    n, k = binned.evidence.n, binned.evidence.k
+    bound = (binned.best_share - 3 * k * binned.error) / (1 + fmpq(2 * n, len(binned.best_bin)))
     return binned.at_least(rng, "a random k-set", algorithms.random_set, bound)
 
 
-@check("ops.corollary2", "random-bin")
+@check("ops.corollary2", "random-bin", "ops.corollary2.part_in_a_random_bin")
 def random_bin(rng: Generator) -> Experiment:
     binned = _Binned.draw(rng)
     kept = min(fmpq(1), fmpq(binned.evidence.k, len(binned.best_bin)))
@@ -135,14 +143,16 @@ def random_bin(rng: Generator) -> Experiment:
     return binned.at_least(rng, "a random subset of a random bin", algorithms.random_bin, bound)
 
 
-@check("ops.theorem4", "algorithm2")
+@check("ops.theorem4", "algorithm2", "ops.theorem4.algorithm2_earns")
 def three_branches(rng: Generator) -> Experiment:
     binned = _Binned.draw(rng)
-    bound = bounds.submodular_ratio(binned.evidence.n, binned.evidence.k, binned.error)
+    n, k = binned.evidence.n, binned.evidence.k
+    # With a larger error the lemma promises nothing. Without a missing estimate, the best sample is good.
+    bound = bounds.submodular_ratio(n) if binned.error <= bounds.binning_error(n, k) else fmpq(0)
     return binned.at_least(rng, "Algorithm 2", algorithms.submodular, bound)
 
 
-@check("ops.lemma14", "repair")
+@check("ops.lemma14", "repair", "ops.lemma14.repair")
 def random_share(rng: Generator) -> Experiment:
     """On this subadditive function the mean is 5/9, below the printed k/n = 2/3."""
     n, k = 150, 100
@@ -156,7 +166,7 @@ def random_share(rng: Generator) -> Experiment:
     )
 
 
-@check("ops.theorem9", "upper-bound")
+@check("ops.theorem9", "upper-bound", "ops.theorem9.printed_algorithm")
 def subadditive(rng: Generator) -> Experiment:
     n, k, samples = 400, 25, 20
     function = ByOverlaps(n, (range(k), lambda y: algorithms.blocks(y, 2)))
@@ -164,7 +174,7 @@ def subadditive(rng: Generator) -> Experiment:
     return Experiment(
         f"mean ratio of the algorithm for subadditive functions (n={n}, k={k})",
         ">=",
-        fmpq(1, algorithms.blocks(n, k)),
+        fmpq(1, isqrt(n)),
         2000,
         mean(rng, lambda: achieved(rng, algorithms.subadditive, function, k, samples) / optimum),
     )

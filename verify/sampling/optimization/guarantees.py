@@ -26,8 +26,10 @@ class Terms:
 class Guarantee:
     """`claim` holds if the function is as `assumes` says; samples cannot show that it is.
 
-    `ratio` is the share of the optimum that these samples secure, if any, and `error` bounds the estimates'
-    error as a share of the optimum. `samples_needed` extrapolates to more samples drawn in the same way.
+    `statement` is the id of the proved claim or lemma that it follows from. `ratio` is the share of the
+    optimum that these samples secure, if any, and `error` bounds the estimates' error as a share of the
+    optimum. If `estimated` is set, both rest on a confidence bound that no certificate covers.
+    `samples_needed` extrapolates to more samples drawn in the same way.
     """
 
     statement: str
@@ -37,6 +39,7 @@ class Guarantee:
     reason: str = ""
     ratio: fmpq | None = None
     error: fmpq | None = None
+    estimated: bool = False
     samples_needed: int | None = None
 
 
@@ -48,7 +51,10 @@ def _unless_contradicted(guarantee: Guarantee, evidence: Evidence) -> Guarantee:
 
 
 def _estimation_error(evidence: Evidence, risk: fmpq) -> fmpq | str:
-    """Lemma 11's bound on the estimates' error at the counts observed, or why there is none."""
+    """A confidence bound on the estimates' error at the counts observed, or why there is none.
+
+    The proved Lemma 11 is for samples uniform on all sets of size at most k, which a user's need not be.
+    """
     marginals, n = evidence.marginals, evidence.n
     r = marginals.size
     if r == 1 and marginals.holding.all():
@@ -74,23 +80,23 @@ def _from_estimates(
     guarantee: Guarantee,
     evidence: Evidence,
     terms: Terms,
-    loss_per_error: fmpq,
+    allowed: fmpq,
     ratio: Callable[[fmpq], fmpq | None],
 ) -> Guarantee:
-    """Complete a guarantee that rests on the estimates: they suffice if they cost at most the tolerance."""
+    """Complete a guarantee that rests on the estimates: they suffice if their error is at most `allowed`."""
     error = _estimation_error(evidence, terms.risk)
     if isinstance(error, str):
         return _unless_contradicted(replace(guarantee, reason=error), evidence)
-    loss, needed = loss_per_error * error, None
+    needed = None
     if error == 0:
         reason = "they hold every set that the estimates average over, so η = 0"
     else:
         reason = (
-            f"if the sets of each size are independent and uniform, η ≤ {decimal(error, 3)} except with "
-            f"chance {terms.risk}; that costs {decimal(loss, 3)} of the optimum (tolerance {terms.tolerance})"
+            f"η ≤ {decimal(allowed, 3)} is wanted, and the estimate is η ≤ {decimal(error, 3)}, "
+            f"except with chance {terms.risk} if the sets of each size are independent and uniform"
         )
-    if loss > terms.tolerance:
-        needed = int((len(evidence.samples.sets) * (loss / terms.tolerance) ** 2).ceil())
+    if error > allowed:
+        needed = int((len(evidence.samples.sets) * (error / allowed) ** 2).ceil())
     share = ratio(error)
     completed = replace(
         guarantee,
@@ -98,6 +104,7 @@ def _from_estimates(
         reason=reason,
         ratio=share if share is not None and share > 0 else None,
         error=error,
+        estimated=error > 0,
         samples_needed=needed,
     )
     return _unless_contradicted(completed, evidence)
@@ -109,9 +116,7 @@ def _without_samples(guarantee: Guarantee, ratio: fmpq, evidence: Evidence) -> G
 
 
 def best_sample(evidence: Evidence, _: Terms) -> Guarantee:
-    guarantee = Guarantee(
-        "ops.lemma12", "monotone and subadditive", "value ≥ optimum/k; optimal if the function is unit-demand"
-    )
+    guarantee = Guarantee("ops.lemma12.valuable_element", "monotone and subadditive", "value ≥ optimum/k")
     sets = evidence.samples.sets
     if unseen := np.count_nonzero(sets.where(sets.sizes <= evidence.k).occurrences() == 0):
         reason = f"no sample of size at most k holds {unseen:,} of the {sets.n:,} elements"
@@ -123,33 +128,37 @@ def best_sample(evidence: Evidence, _: Terms) -> Guarantee:
 
 def marg_cont(evidence: Evidence, terms: Terms) -> Guarantee:
     guarantee = Guarantee(
-        "ops.lemma11", "monotone and subadditive", "every estimate is within η·optimum of its true mean"
+        "ops.accuracy.bucket_facts",
+        "monotone and subadditive",
+        "every estimate is within η·optimum of its true mean",
     )
-    return _from_estimates(guarantee, evidence, terms, fmpq(1), lambda _: None)
+    return _from_estimates(guarantee, evidence, terms, terms.tolerance, lambda _: None)
 
 
 def submodular(evidence: Evidence, terms: Terms) -> Guarantee:
     n, k = evidence.n, evidence.k
     guarantee = Guarantee(
-        "ops.theorem4",
+        "ops.theorem4.algorithm2_earns",
         "monotone and submodular",
-        "mean value ≥ (1 − (3L + 2)kη)·optimum / (3L·max(L, ∛(5n))), with L bins",
+        "mean value ≥ optimum / (12L·max(L, ∛n)), with L bins, if η ≤ 1/(10kL)",
     )
     if 2 * k > n:
-        easy = replace(guarantee, claim="mean value ≥ optimum/6, as k > n/2")
+        claim = "mean value ≥ optimum/6: the random set has chance 1/3, and earns k/n > 1/2"
+        easy = Guarantee("ops.lemma14.for_submodular", guarantee.assumes, claim)
         return _without_samples(easy, fmpq(1, 6), evidence)
     if evidence.marginals.size != k:
         return replace(guarantee, reason=f"it needs samples of both sizes {k} and {k - 1}")
-    loss = bounds.binning_loss(n, k, fmpq(1))
+    # The lemma also needs a sample worth optimum/k. With an estimate for every element, there is one.
+    allowed, ratio = bounds.binning_error(n, k), bounds.submodular_ratio(n)
     return _from_estimates(
-        guarantee, evidence, terms, loss, lambda error: bounds.submodular_ratio(n, k, error)
+        guarantee, evidence, terms, allowed, lambda error: ratio if error <= allowed else None
     )
 
 
 def max_marg_cont(evidence: Evidence, terms: Terms) -> Guarantee:
     k, c = evidence.k, terms.curvature
     guarantee = Guarantee(
-        "ops.theorem6",
+        "ops.theorem6.heaviest_earns",
         f"monotone and subadditive, with curvature at most c{'' if c is None else f' = {c}'}",
         "value ≥ (1 − c + c/k)(1 − c − 2kη)·optimum",
     )
@@ -157,27 +166,31 @@ def max_marg_cont(evidence: Evidence, terms: Terms) -> Guarantee:
         guarantee,
         evidence,
         terms,
-        fmpq(2 * k),
+        terms.tolerance / (2 * k),
         lambda error: None if c is None else bounds.curvature_ratio(k, c, error),
     )
 
 
 def max_marg_cont_star(evidence: Evidence, terms: Terms) -> Guarantee:
     k = evidence.k
-    guarantee = Guarantee("ops.theorem7", "budget-additive", "mean value ≥ (1 − 2kη)·optimum/2")
+    guarantee = Guarantee(
+        "ops.budget_additive.one_candidate_is_good", "budget-additive", "mean value ≥ (1 − 2kη)·optimum/2"
+    )
     if evidence.marginals.size > k:
         return replace(guarantee, reason="it needs samples of two consecutive sizes up to k")
-    return _from_estimates(guarantee, evidence, terms, fmpq(2 * k), lambda error: (1 - 2 * k * error) / 2)
+    return _from_estimates(
+        guarantee, evidence, terms, terms.tolerance / (2 * k), lambda error: (1 - 2 * k * error) / 2
+    )
 
 
 def subadditive(evidence: Evidence, terms: Terms) -> Guarantee:
     cover = blocks(evidence.n, evidence.k)
     if evidence.k <= cover:
-        return replace(best_sample(evidence, terms), statement="ops.theorem9")
-    guarantee = Guarantee("ops.theorem9", "monotone and subadditive", "mean value ≥ optimum/⌈n/k⌉")
+        return best_sample(evidence, terms)
+    guarantee = Guarantee("ops.lemma14.repair", "monotone and subadditive", "mean value ≥ optimum/⌈n/k⌉")
     return _without_samples(guarantee, fmpq(1, cover), evidence)
 
 
 def additive(evidence: Evidence, _: Terms) -> Guarantee:
     reason = f"they determine all {len(evidence.weights):,} weights, and every value agrees with them"
-    return Guarantee("ops.lemma15", "additive", "value = optimum", True, reason, fmpq(1))
+    return Guarantee("ops.solving.determined_values", "additive", "value = optimum", True, reason, fmpq(1))

@@ -19,18 +19,12 @@ from verify.setfunctions.reading import Name, read_set_values
 Value: TypeAlias = Number | float
 Source: TypeAlias = str | PathLike[str] | Iterable[tuple[Iterable[Name], Value]] | Mapping[Any, Value]
 
-_TOTALS = ("total", "totals", "sum")
-
 
 def load(source: Source, columns: Sequence[str | int] | None = None) -> tuple[list[Name], Samples]:
     """The names of the elements, and the samples over their indices."""
     if isinstance(source, str | PathLike):
         read = read_set_values(Path(source), columns)
         sets = Sets(len(read.names), read.sizes, read.elements.astype(np.int64))
-        # A spreadsheet's last row would pass for a new element of great value.
-        last = str(read.names[-1]) if read.names else ""
-        if last.casefold().rstrip(":") in _TOTALS and sets.n - 1 not in sets.elements[:-1]:
-            raise InputError(f"{source}, row {read.rows[-1]}: {last!r} looks like a row of totals; remove it")
         numerators, denominator = over_common_denominator(read.values.scaled)
         return list(read.names), Samples(sets, numerators, denominator * read.values.denominator)
     if not isinstance(source, Iterable):
