@@ -1,6 +1,6 @@
 """Signs that a claim may not say what its author meant."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 
 from verify.claimfiles.printing import to_text
@@ -20,19 +20,15 @@ _WORK = 3 * 10**5  # for tracing a claim that holds; a larger one goes without
 _WORK_IF_REFUTED = 10**7
 
 
-def only_zero(checked: Checked) -> list[str]:
-    """The search gives an instance a zero function only where it finds no other."""
+def only_zero(checked: Checked, given: Collection[str]) -> list[str]:
+    """The search gives an instance a zero function only where it finds no other. It did not pick `given`."""
     certificate = checked.certificate
     if certificate.verdict == "refuted" or certificate.attained:
         return []
-    zero = [
-        name
-        for name, text in certificate.values.items()
-        if text.startswith("lambda") and text.endswith(": 0")
-    ]
     return [
         f"the assumptions leave only the zero function for {name}, so the claim may say nothing"
-        for name in zero
+        for name, text in certificate.values.items()
+        if name not in given and text.startswith("lambda") and text.endswith(": 0")
     ]
 
 
@@ -57,8 +53,9 @@ def unconstrained_uses(checked: Checked) -> list[str]:
             outside = next((members for members in shown[f] if not members <= known), None)
             if known and outside is not None:
                 call, whole = (to_text(literal(members, SET)) for members in (outside, known))
+                name = f.data[0]
                 found.append(
-                    f"the conclusion uses {f.data[0]}({call}), but the assumptions constrain {f.data[0]} only inside {whole}"
+                    f"the conclusion uses {name}({call}), but {name} is constrained only inside {whole}"
                 )
         return found
     return []

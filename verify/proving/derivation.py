@@ -4,7 +4,7 @@ The deduction is taken again step by step, and each fact is traced to the assump
 """
 
 import ast
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
@@ -17,17 +17,16 @@ from verify.kernel import rules
 from verify.kernel.checker import Checked, claim_of, goal_of
 from verify.kernel.claims import axioms
 from verify.kernel.deduction import Deduction, Step
-from verify.kernel.definedness import defined_and_true
 from verify.kernel.limits import budget
 from verify.kernel.notation import FALSE, TRUE, ZERO, and_, apply, conjuncts, not_
 from verify.kernel.obligations import closure, read_range
 from verify.kernel.syntax import parse, read_rational
-from verify.kernel.terms import Term, bind, make, num, replace, substitute
+from verify.kernel.terms import Term, make, num, replace, substitute
+from verify.search.automatic.assumptions import opened_cases
 from verify.search.automatic.subterms import GROUND
 
 CONCLUSION = "the conclusion fails"
-CASE = "this case"
-_MOST_CASES = 500  # of a range, for which assumptions are traced
+CASE = "case or earlier step"
 
 
 @dataclass(frozen=True)
@@ -89,10 +88,10 @@ class _Tracer(Deduction):
             else {claim.best: num(read_rational(certificate.best))}
         )
         self.domains = read_range(claim, certificate.range)
-        self.rest = [p for p in claim.parameters.values() if p not in self.domains and p not in self.best]
+        rest = [p for p in claim.parameters.values() if p not in self.domains and p not in self.best]
         is_vacuous = certificate.verdict == "vacuous"
         self.body = not_(and_(*claim.assumptions)) if is_vacuous else replace(claim.body, self.best)
-        super().__init__(goal_of(claim, closure(self.body, self.domains, self.rest)), self._cited, unroll)
+        super().__init__(goal_of(claim, closure(self.body, self.domains, rest)), self._cited, unroll)
         self.normal = GROUND if unroll else self.normal
         self.result = Derivation()
         self.texts = assumption_texts(self.certificate.source)
@@ -109,37 +108,13 @@ class _Tracer(Deduction):
         return (packaged_entry(name).claim if bundled is None or "." in name else claim_of(bundled)).statement
 
     def _trace_assumptions(self) -> None:
-        """Give the parameters their values one at a time, as a deduction does, so that the normal forms agree."""
-        claim, best, domains, rest, body = self.claim, self.best, self.domains, self.rest, self.body
-
-        def function(formula: Term, parameters: Sequence[Term]) -> Term:
-            return self.normal(reduce(lambda inner, p: bind(p, inner), reversed(parameters), formula))
-
-        goal = function(defined_and_true(closure(body, {}, rest)), list(domains))
-        parts = [
-            function(f, [*domains, *rest])
-            for f in (*claim.assumptions, not_(replace(claim.conclusion, best)))
-        ]
-        cases: list[dict[Term, Term]] = [{}]
-        for parameter, domain in domains.items():
-            cases = [c | {parameter: v} for c in cases for v in self.normal.members(replace(domain, c))]
-            if len(cases) > _MOST_CASES:
-                return
-        for case in cases:
-            universal, values = self._applied(goal, case.values()), list(case.values())
-            for parameter in rest:
-                if universal.op != "all":
-                    break
-                values.append(rules.witness(universal))
-                self.result.names[values[-1]] = parameter.data[0]
-                universal = self.normal(substitute(universal.args[0].args[0], values[-1:]))
+        formulas = [*self.claim.assumptions, not_(replace(self.claim.conclusion, self.best))]
+        for case in opened_cases(self.normal, self.claim, self.body, self.domains, formulas):
+            if case is None:
+                self.used.update(self.texts)  # any of them may have served
             else:
-                self._mark_case([self._applied(part, values) for part in parts])
-                continue
-            self.used.update(self.texts)  # the normal form settled this case, by any of them
-
-    def _applied(self, function: Term, values: Iterable[Term]) -> Term:
-        return reduce(lambda f, value: self.normal(apply(f, value)), values, function)
+                self.result.names |= case.names
+                self._mark_case(case.formulas)
 
     def _mark_case(self, formulas: list[Term]) -> None:
         for text, formula in zip([*self.texts, CONCLUSION], formulas, strict=True):

@@ -23,9 +23,8 @@ def group(results: "Sequence[Result]", guess: str | None, full: bool) -> list[st
     if len(results) == 1:
         return lines(results[0], full)
     counts = Counter(result.verdict for result in results)
-    found = [
-        f"{results[0].claim}: {', '.join(f'{verdict} in {n} of {len(results)} cases' for verdict, n in counts.items())}"
-    ]
+    shares = [f"{verdict} in {count} of {len(results)} cases" for verdict, count in counts.items()]
+    found = [f"{results[0].claim}: {', '.join(shares)}"]
     rows = [[*results[0].values, "verdict", "best constant" * any(r.best is not None for r in results)]]
     rows += [[*r.values.values(), r.verdict, "" if r.best is None else _best(r, "")] for r in results]
     found += _indented(_aligned(rows))
@@ -67,7 +66,7 @@ def _details(result: "Result", full: bool) -> Iterator[str]:
     elif (proof := result.derivation) is None:
         yield "by exact evaluation"
     elif result.verdict == "vacuous":
-        yield f"these assumptions contradict each other: {'; '.join(proof.used or proof.unused) or 'see the claim'}"
+        yield f"these assumptions cannot hold together: {'; '.join(proof.used or proof.unused)}"
         yield from _proof(proof, full)
     else:
         yield from _proof(proof, full)
@@ -124,11 +123,11 @@ def _proof(proof: Derivation, full: bool) -> Iterator[str]:
         yield "by logic alone"
         return
     if len(sums) == 1:
-        yield "this weighted sum of inequalities is absurd:"
+        yield "this weighted sum is absurd:"
     elif full:
         yield f"the proof has {len(sums)} parts, each an absurd weighted sum of inequalities:"
     else:
-        yield f"the proof has {len(sums)} parts, each an absurd weighted sum of inequalities (--full prints all). One is:"
+        yield f"the proof has {len(sums)} parts (--full prints all); in one, this weighted sum is absurd:"
         sums = [
             max(
                 sums,

@@ -50,9 +50,7 @@ def require_parameters(entries: list[Entry], names: Iterable[str]) -> None:
         if name not in known:
             close = get_close_matches(name, known, n=1)
             if any(name in entry.claim.scope.names for entry in entries):
-                raise InputError(
-                    f"`{name}` is fixed inside the claim; make it a parameter, as in `{name}: Int`, to set it"
-                )
+                raise InputError(f"`{name}` is fixed inside the claim; to set it, make it a parameter")
             raise InputError(
                 f"no claim has a parameter `{name}`" + (f"; did you mean `{close[0]}`?" if close else "")
             )
@@ -81,7 +79,7 @@ def _words(text: str) -> list[str]:
 
 
 def for_case(entry: Entry, case: Mapping[str, str]) -> tuple[Entry, dict[str, str] | None]:
-    """The claim to settle and its ranges. Set values take the place of its hints, example and counterexample."""
+    """The claim and its ranges. Set values take the place of its hints, example and counterexample."""
     if not case:
         return entry, None
     others = {name: text for name, text in (entry.settings("check") or {}).items() if name not in case}

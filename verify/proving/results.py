@@ -43,6 +43,9 @@ class Result:
     def holds(self) -> bool:
         return self.verdict in ("proved", "checked")
 
+    def __bool__(self) -> bool:
+        return self.holds
+
     @property
     def best(self) -> fmpq | None:
         text = self.checked and self.checked.certificate.best
@@ -64,20 +67,18 @@ class Result:
 
     @cached_property
     def derivation(self) -> Derivation | None:
-        return self.checked and derivation(self.checked)
+        return None if self.checked is None else derivation(self.checked)
 
     @cached_property
     def violation(self) -> Violation | None:
-        return self.checked and violation(self.checked)
+        return None if self.checked is None else violation(self.checked)
 
     @cached_property
     def warnings(self) -> list[str]:
         if self.checked is None:
             return []
-        zero = (
-            [] if self.entry.directives("example") and not self.values else cautions.only_zero(self.checked)
-        )
-        return zero + cautions.unconstrained_uses(self.checked)
+        given = {} if self.values else self.entry.settings("example") or {}
+        return cautions.only_zero(self.checked, given) + cautions.unconstrained_uses(self.checked)
 
     def as_json(self, full: bool = False) -> dict[str, Any]:
         """A long proof is left out, unless `full` is set."""

@@ -50,7 +50,7 @@ def prove(
     if out is not None:
         Path(out).mkdir(parents=True, exist_ok=True)
     prover, results = _Prover(timeout, None if out is None else Path(out)), []
-    for entry, cases in work:
+    for entry, cases in progress(work, "claims") if len(work) > 1 else work:
         results += prover.settle_cases(entry, cases)
     return Results(results)
 
@@ -93,6 +93,10 @@ class _Prover:
             )
         except Rejected as error:
             return Result(entry, case, reason=f"the kernel rejects what the search found: {error}")
+        except InputError:
+            raise
+        except Exception as error:  # search is untrusted: a fault in it costs one claim, not the run
+            return Result(entry, case, reason=f"the search failed with {error!r:.200}")
 
     def _checked(self, entry: Entry, ranges: dict[str, str] | None) -> Checked:
         certificate = settle(entry, ranges)

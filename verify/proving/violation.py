@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from verify.claimfiles.printing import to_text
 from verify.kernel.balls import Ball
 from verify.kernel.checker import Checked
+from verify.kernel.claims import Claim
 from verify.kernel.errors import Undecided
 from verify.kernel.evaluate import Evaluator
 from verify.kernel.limits import budget
@@ -33,7 +34,7 @@ def violation(checked: Checked) -> Violation | None:
         return None
     with budget():
         try:
-            return _Descent(read_values(checked.claim, checked.certificate.values)).into(
+            return _Descent(checked.claim, read_values(checked.claim, checked.certificate.values)).into(
                 checked.claim.conclusion
             )
         except Undecided:
@@ -50,7 +51,10 @@ def _without_lambdas(term: Term) -> Term:
 
 
 class _Descent:
-    def __init__(self, values: dict[Term, Term]) -> None:
+    def __init__(self, claim: Claim, values: dict[Term, Term]) -> None:
+        self.names = {
+            term: name for name, term in claim.scope.names.items() if term.args and not term.literal
+        }
         self.values, self.evaluate, self.found = values, Evaluator(), Violation()
 
     def value(self, term: Term) -> object:
@@ -70,13 +74,13 @@ class _Descent:
             return self._instance(*formula.args)
         if formula.op == "not" and formula.args[0].op == "and" and formula.args[0].args[-1:]:
             last = formula.args[0].args[-1]  # of an implication or a disjunction
-            self.found.formula = self.found.formula or readable(formula)
+            self.found.formula = self.found.formula or readable(formula, self.names)
             return self.into(not_(last))
-        self.found.formula = self.found.formula or readable(formula)
+        self.found.formula = self.found.formula or readable(formula, self.names)
         relation = formula.args[0] if formula.op == "not" else formula
         if relation.op in _RELATIONS:
             self.found.sides = [
-                (readable(side), self._text(side)) for side in relation.args if not side.literal
+                (readable(side, self.names), self._text(side)) for side in relation.args if not side.literal
             ]
         return self.found
 

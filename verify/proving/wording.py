@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from verify.claimfiles.printing import sides, to_text
 from verify.kernel import polynomials as poly
 from verify.kernel.notation import ZERO, minus, negative, not_
+from verify.kernel.rules import inequality
 from verify.kernel.terms import Term, make
+from verify.kernel.types import INT
 from verify.search.automatic.subterms import walk
 
 
@@ -21,6 +23,8 @@ def readable(term: Term, names: Mapping[Term, str] | None = None) -> str:
     comparison = not_(term) if term.op == "not" else term
     if comparison.op != "le" or comparison.args[0] is not ZERO:
         return to_text(term, words)
+    if comparison is not term and comparison.args[1].type == INT:  # as a sum reads it: p < 0 is p <= -1
+        term = comparison = make("le", ZERO, poly.to_term(inequality(term)[0]))
     left, right = (_side(side, words) for side in sides(comparison))
     return f"{left} <= {right}" if comparison is term else f"{right} < {left}"
 

@@ -37,7 +37,7 @@ def exact_weights(rows: Sequence[Row]) -> dict[int, fmpq] | None:
         for key, value in column.items():
             equations.setdefault(key, {})[j] = value
     distinct = {(*form.items(), key is _STRICTNESS): form for key, form in equations.items()}
-    weights = solve_exactly([(form, fmpq(key[-1])) for key, form in distinct.items()])
+    weights = solve_exactly([(form, fmpq(key[-1] is True)) for key, form in distinct.items()])
     if weights is None or any(
         w < 0 and (j == len(rows) or rows[j].relation != "==") for j, w in weights.items()
     ):

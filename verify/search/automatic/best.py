@@ -93,9 +93,13 @@ class _Minimizer(Explorer):
 
     def _is_reached(self, limit: Point) -> bool:
         """Whether a point of the closure lies in the branch, once its free scale is set to 1."""
-        if is_homogeneous(self.relaxation):
+        if is_homogeneous(self.relaxation.stack):
             limit |= whole_multiple(limit)
-        strict = [(rows, i) for rows in self.relaxation.stack for i in rows.block.matrix.strict.nonzero()[0]]
+        strict = [
+            (rows, i)
+            for rows in self.relaxation.stack
+            for i in rows.block.matrix.strict.nonzero()[0].tolist()
+        ]
         return all(value_at(limit, rows.block.polynomial(i)) > 0 for rows, i in strict)
 
     def leaf(self) -> Fact:
@@ -167,7 +171,7 @@ def approach(entry: Entry, ranges: Mapping[str, str], found: Extreme, builder: B
     bottom = value_at(inner, found.bottom) / inner[()]
     gap = value_at(inner, found.top) / inner[()] - found.ratio * bottom
     at_limit = value_at(found.limit, found.bottom)
-    if scale := found.limit.get((), 0):
+    if scale := found.limit[()]:
         step = make("mul", num(min(bottom, at_limit / scale) / (2 * gap)), excess)
         near = make("ite", make("le", step, ONE), step, ONE)
         weights = minus(ONE, near), near
@@ -175,7 +179,7 @@ def approach(entry: Entry, ranges: Mapping[str, str], found: Extreme, builder: B
         weights = over(num(gap / at_limit), excess), ONE
     ends = [
         read_values(claim, texts_of(claim, found.case, numbers(point) | found.decided))
-        for point in (found.limit | {(): scale or fmpq(1)}, inner)
+        for point in ({**found.limit, (): scale or fmpq(1)}, inner)
     ]
     parameters = [p for p in claim.parameters.values() if p is not claim.best]
     order = [*domains, *(p for p in parameters if p not in domains)]

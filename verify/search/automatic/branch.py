@@ -1,5 +1,6 @@
 """One branch of the search: its facts, taken apart until only inequalities and clauses are left."""
 
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -47,7 +48,7 @@ def _block(inequality: Term) -> Block:
     return single(*rules.inequality(inequality))
 
 
-class Branch:
+class Branch(ABC):
     def __init__(self, normal: Normalizer) -> None:
         self.normal = normal
         self.level = 0
@@ -61,13 +62,14 @@ class Branch:
         self.waiting: dict[Term, Fact] = {}  # universals whose instances cannot be listed
         self.pins: dict[Term, Pin] = {}
         self.atoms: dict[Term, None] = {}  # those whose meaning has been added
+        self.ignored: set[Term] = set()  # facts to do without
         self.suppositions: list[Fact] = []
         self._queue: deque[Term] = deque()
         self.family = cache(family_of)
 
+    @abstractmethod
     def explain(self, atom: Term) -> None:
         """Add what an operation means, when it first occurs in an inequality."""
-        raise NotImplementedError
 
     @contextmanager
     def supposing(self, formula: Term) -> Iterator[Fact]:
@@ -111,6 +113,8 @@ class Branch:
         for part in conjuncts(fact.formula):
             if self.conflict is not None:
                 return
+            if part in self.ignored:
+                continue
             if part not in self.known:
                 self.known[part] = fact
                 if (opposite := self.support(not_(part))) is not None:
@@ -200,7 +204,7 @@ class Branch:
         return True
 
     def _take_apart(self, formula: Term) -> None:
-        if any(self._rewritten(formula, term) for term in self.pins):
+        if formula in self.retired or any(self._rewritten(formula, term) for term in self.pins):
             return
         fact, inner = self.known[formula], formula.args[0] if formula.op == "not" else formula
         if formula.op == "all" and self._universal(formula, fact):
@@ -237,7 +241,7 @@ class Branch:
     def _universal(self, formula: Term, fact: Fact) -> bool:
         """Whether its instances have taken the place of a universal."""
         if not obstacles(formula) and (family := self.family(formula)) is not None:
-            rows = Rows(formula, family.block, lambda row: self._row(formula, fact, family, row))
+            rows = Rows(formula, family.block, cache(lambda row: self._row(formula, fact, family, row)))
             self.relaxation.stack.append(rows)
             self._explain_atoms(family.block)
             return True

@@ -17,11 +17,13 @@ def deduce(
     obligation: Term,
     extra: Callable[[Builder], Fact] | None = None,
     promising: Iterable[int] = (),
+    ignored: Iterable[Term] = (),
 ) -> Evidence:
     """`extra` gives one more fact to start from. Raises OpenBranch if the search ends without a proof."""
     builder = start_deduction(entry, obligation, unroll=True)
     builder.normal = GROUND
     tableau = Tableau(GROUND)
+    tableau.ignored.update(ignored)
     tableau.relaxation.promising.update(promising)
     tableau.add(Fact(not_(builder.goal)))
     if extra is not None:

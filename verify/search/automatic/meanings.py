@@ -10,7 +10,7 @@ from verify.kernel.balls import Ball
 from verify.kernel.claims import read_module
 from verify.kernel.errors import Undecided
 from verify.kernel.evaluate import Evaluator
-from verify.kernel.notation import and_, apply, for_all, not_
+from verify.kernel.notation import and_, apply, conjuncts, for_all, not_
 from verify.kernel.terms import Term, make, num, symbol
 from verify.kernel.types import REAL
 from verify.search.automatic.branch import Branch
@@ -60,7 +60,7 @@ def add_meaning(branch: Branch, atom: Term, proved: Callable[[Term], Fact] | Non
 
 
 def _enclose(branch: Branch, constant: Term) -> None:
-    """Replace a constant by a witness between two rationals; the normal form would evaluate its own bounds away."""
+    """Replace a constant by a witness between two rationals. The normal form would drop its own bounds."""
     try:
         value = Evaluator()(constant)
     except Undecided:
@@ -81,4 +81,6 @@ def _enclose(branch: Branch, constant: Term) -> None:
         branch.normal(not_(apply(never.args[0], name))), [exists], lambda b: b.on("obtain", never)
     )
     branch.add(named)
-    branch.pin(constant, name, branch.normal(make("eq", constant, name)), [named])
+    equation = branch.normal(make("eq", constant, name))
+    branch.pin(constant, name, equation, [named])
+    branch.retired |= dict.fromkeys(conjuncts(equation))  # a trial value for the witness must not meet it

@@ -1,6 +1,6 @@
 """Values that satisfy a formula. A branch proposes them, and the exact evaluator has the last word."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from flint import fmpq
@@ -10,17 +10,20 @@ from verify.kernel import polynomials as poly
 from verify.kernel.claims import Claim
 from verify.kernel.errors import Undecided, Undefined
 from verify.kernel.evaluate import Evaluator
-from verify.kernel.notation import FALSE, ZERO, less, spine
+from verify.kernel.notation import FALSE, ZERO, less, minus, spine
 from verify.kernel.obligations import Terms, read_values
 from verify.kernel.terms import Term, listing, make, num, replace
 from verify.kernel.types import INT, SET
+from verify.search.automatic.blocks import single
 from verify.search.automatic.facts import Fact, derived
 from verify.search.automatic.points import Point, is_homogeneous, small_points, whole_multiple
+from verify.search.automatic.products import live_rows
 from verify.search.automatic.subterms import GROUND, is_evaluable
 from verify.search.automatic.tableau import Tableau
 from verify.search.automatic.values import Assignment, decided, numbers, value_text
 
 Texts = dict[str, str]
+_SMALL_INTEGERS = 12
 
 
 class Explorer(Tableau):
@@ -43,7 +46,9 @@ class Explorer(Tableau):
             open_ = [component for component in self.components(term) if component not in self.pins]
             return self.unbounded(open_[0]) if open_ else self.stuck("")
         if term.type == INT:
-            return self.guess(term, self.nearest(term))
+            small = (num(sign * size) for size in range(_SMALL_INTEGERS) for sign in (1, -1))
+            value = next((v for v in small if self._may_equal(term, v)), None)
+            return self.guess(term, self.nearest(term) if value is None else value)
         if term.type != SET:
             return self.stuck("")
         mentioned = [
@@ -56,12 +61,18 @@ class Explorer(Tableau):
         self.add(derived(inside, self.suppositions, lambda _: None))
         return self.refute()
 
+    def _may_equal(self, term: Term, value: Term) -> bool:
+        gap = poly.from_term(minus(term, value))
+        return self.relaxation.allows(single(gap, False), single(poly.scaled(gap, -1), False))
+
     def explore(self, formula: Term) -> None:
         self.add(Fact(self.normal(formula)))
         self.refute()
 
     def assignment(self, point: Point) -> Assignment:
-        return numbers(whole_multiple(point) if is_homogeneous(self.relaxation) else point) | decided(self)
+        pinned = {(term,) for term in self.pins}
+        scalable = is_homogeneous(rows for rows in live_rows(self) if pinned.isdisjoint(rows.block.monomials))
+        return numbers(whole_multiple(point) if scalable else point) | decided(self)
 
 
 class _Found(Exception):
@@ -116,7 +127,7 @@ def texts_of(claim: Claim, fixed: Terms, assignment: Assignment, given: Texts | 
 
 
 def find_model(
-    claim: Claim, formula: Term, fixed: Terms, given: Texts | None = None, nonzero: bool = False
+    claim: Claim, formula: Term, fixed: Terms, given: Texts | None = None, nonzero: Sequence[Term] = ()
 ) -> Texts | None:
     """Values of all the parameters that extend `fixed` and satisfy a formula. `given` spells some of `fixed`;
     it is passed for an instance, whose sets should be large, and not for a counterexample.
@@ -144,10 +155,9 @@ def find_model(
 
     undefined: list[Undefined] = []
     unevaluated: list[Texts] = []
-    functions = [p for p in claim.parameters.values() if p in rest.free and p.type[0] == "Fn"]
     try:
         with suppress(Undecided):
-            _Finder(accept, functions if nonzero else [], ample=given is not None).explore(rest)
+            _Finder(accept, list(nonzero), ample=given is not None).explore(rest)
     except _Found as found:
         return found.texts
     if undefined:

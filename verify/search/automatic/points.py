@@ -1,6 +1,6 @@
 """Exact solutions of the inequalities on a branch, recovered from what HiGHS proposes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import reduce
 
 import highspy
@@ -10,11 +10,12 @@ from flint import fmpq, fmpz
 from verify.kernel.polynomials import Monomial, Polynomial
 from verify.search.automatic.blocks import Floats, Matrix, from_entries
 from verify.search.automatic.programs import INFINITY, Status, add_rows, new_solver, run
-from verify.search.automatic.relaxation import Relaxation
+from verify.search.automatic.relaxation import Relaxation, Rows
 from verify.search.elimination import solve_exactly
 
 Point = dict[Monomial, fmpq]  # its entry at () scales the others
 _FEW_COLUMNS = 140  # for an integer program
+_SMALL_ENTRY = 1000
 _NODES = 200
 _BASIC = highspy.HighsBasisStatus.kBasic
 
@@ -40,7 +41,7 @@ class _System:
     def vertex(
         self, basis: highspy.HighsBasis, margins: bool, *more: tuple[dict[int, fmpq], fmpq]
     ) -> Point | None:
-        """The exact solution of a basis. With `margins`, a tight strict row is 1 in the matrix's own scale."""
+        """The exact solution of a basis. With `margins`, a tight strict row is 1 as the matrix scales it."""
         width, height = self.reduced.width, len(self.reduced.matrix)
         free = {j % width for j, status in enumerate(basis.col_status) if status == _BASIC}
         tight = np.flatnonzero([status != _BASIC for status in basis.row_status[:height]])
@@ -70,7 +71,9 @@ def _smallest(matrix: Matrix, width: int, method: str) -> highspy.Highs | None:
         np.append(matrix.values, -matrix.values),
     )
     add_rows(
-        solver, from_entries(np.tile(matrix.owners, 2), columns, values, matrix.strict), matrix.strict * 1.0
+        solver,
+        from_entries(np.tile(matrix.owners, 2), columns, values, matrix.strict),
+        matrix.strict.astype(np.float64),
     )
     run(solver)
     return solver if solver.getInfo().primal_solution_status == highspy.kSolutionStatusFeasible else None
@@ -90,7 +93,7 @@ def small_points(relaxation: Relaxation, integers: bool = True) -> Iterator[Poin
     if not relaxation.is_delicate:
         yield from _proposals(relaxation, integers)
         return
-    proposals = [*_proposals(relaxation, integers), *filter(None, [relaxation.exact])]
+    proposals = [*_proposals(relaxation, integers=False), *filter(None, [relaxation.exact])]
     places = relaxation.locate(np.arange(len(relaxation.whole())))
     rows = [(r.block.polynomial(i), r.block.matrix.strict[i]) for r, i in places]
     for point in proposals:
@@ -108,7 +111,7 @@ def _proposals(relaxation: Relaxation, integers: bool) -> Iterator[Point]:
     if (solver := _smallest(matrix, width, system.method)) is None:
         return
     whole = _integers(solver)
-    if whole is None and integers and width <= _FEW_COLUMNS:
+    if whole is None and integers and width <= _FEW_COLUMNS and np.abs(matrix.values).max() <= _SMALL_ENTRY:
         whole = _integers(_smallest(matrix, width, method=""))
     if whole is not None:
         yield {monomial: fmpq(int(whole[j])) for monomial, j in system.columns.items()}
@@ -129,7 +132,7 @@ def least_ratio(relaxation: Relaxation, top: Polynomial, bottom: Polynomial) -> 
         return None
     if relaxation.is_large:
         binding = np.flatnonzero(np.abs(solver.getSolution().row_dual[:-1]) > 1e-12)
-        relaxation.remember(np.concatenate([[0], *map(system.reduced.orbit, binding)]))
+        relaxation.remember(np.concatenate([[0], *map(system.reduced.orbit, binding.tolist())]))
     return system.vertex(solver.getBasis(), False, (unit, fmpq(1)))
 
 
@@ -141,6 +144,6 @@ def whole_multiple(point: Point) -> Point:
     return {monomial: value * common for monomial, value in point.items()} | {(): fmpq(1)}
 
 
-def is_homogeneous(relaxation: Relaxation) -> bool:
+def is_homogeneous(stack: Iterable[Rows]) -> bool:
     """Whether every positive multiple of a solution is one."""
-    return not any(() in rows.block.monomials for rows in relaxation.stack if rows.source is not None)
+    return not any(() in rows.block.monomials for rows in stack if rows.source is not None)

@@ -30,7 +30,7 @@ class Outcome:
     support: Integers
 
 
-def new_solver(**options: object) -> highspy.Highs:
+def new_solver(**options: bool | float | str) -> highspy.Highs:
     solver = highspy.Highs()
     for name, value in ({"output_flag": False, "threads": 1} | options).items():
         solver.setOptionValue(name, value)
@@ -57,10 +57,7 @@ def lightest_support(matrix: Matrix, width: int) -> Integers | None:
     program = Margin()
     program.add(matrix, width)
     program.solver.changeColBounds(0, -INFINITY, INFINITY)
-    everything = np.arange(len(matrix))
-    program.solver.changeRowsBounds(
-        len(matrix), everything, -np.ones(len(matrix)), np.full(len(matrix), INFINITY)
-    )
+    program.bound(np.arange(len(matrix)), -1.0)
     if run(program.solver) != Status.kOptimal:
         return None
     return np.flatnonzero(np.abs(program.solver.getSolution().row_dual) > 1e-12)
@@ -69,7 +66,7 @@ def lightest_support(matrix: Matrix, width: int) -> Integers | None:
 class Margin:
     """Maximise the least strict row, up to 1. Rows come and go, and each solve starts from the last."""
 
-    def __init__(self, **options: object) -> None:
+    def __init__(self, **options: bool | float | str) -> None:
         self.solver = new_solver(**options)
         self.solver.addCol(-1.0, -INFINITY, 1.0, 0, [], [])  # the margin; the columns follow it
         self.height, self.width = 0, 0
@@ -86,9 +83,10 @@ class Margin:
         )
         self.height, self.width = self.height + len(matrix), width
 
-    def switch(self, rows: Integers, on: bool) -> None:
-        lower = np.full(len(rows), 0.0 if on else -INFINITY)
-        self.solver.changeRowsBounds(len(rows), rows, lower, np.full(len(rows), INFINITY))
+    def bound(self, rows: Integers, lower: float) -> None:
+        """A lower bound of minus infinity switches rows off."""
+        bounds = np.full(len(rows), lower), np.full(len(rows), INFINITY)
+        self.solver.changeRowsBounds(len(rows), rows, *bounds)  # type: ignore[attr-defined]  # not in the stubs
 
     def solve(self) -> Outcome:
         if run(self.solver) != Status.kOptimal:

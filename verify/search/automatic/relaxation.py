@@ -1,6 +1,6 @@
 """The inequalities in force on a branch, as a linear program in which each monomial is an unknown."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
@@ -15,14 +15,14 @@ from verify.kernel.terms import Term
 from verify.search.automatic.blocks import Block, Floats, Integers, Matrix, scramble, single, stacked
 from verify.search.automatic.facts import Fact, absurdity
 from verify.search.automatic.pivoting import solve_by_pivoting
-from verify.search.automatic.programs import Margin, SolverFailure, lightest_support
+from verify.search.automatic.programs import INFINITY, Margin, SolverFailure, lightest_support
 from verify.search.automatic.symmetry import Quotient, mask_of, quotient, unreduced
 from verify.search.farkas import Row, exact_weights
 
 TOLERANCE = 1e-7
 _HUGE = fmpq(10) ** 100
 _SHORT = 2  # rows
-_LARGE = 300  # unknowns
+_LARGE = 200  # unknowns
 ONE_IS_POSITIVE = single({(): fmpq(1)}, strict=True)
 
 
@@ -149,15 +149,21 @@ class Relaxation:
     def _shapes(self, matrix: Matrix) -> NDArray[np.uint64]:
         return matrix.fingerprints(scramble(np.array([mask_of(m) + 1 for m in self.columns], np.uint64)))
 
-    def _solve_large(self) -> list[list[Place]] | None:
-        """The promising rows are tried first, with those that belong to no large block."""
-        matrix = self.whole()
-        attempts = [np.arange(len(matrix))]
+    def _likely_rows(self, matrix: Matrix) -> Iterator[Integers]:
+        """Those on the elements that the strict rows mention, then those that served before, and then all."""
+        masks = np.array([max(mask_of(monomial), 0) for monomial in self.columns])[matrix.columns]
+        mentioned = np.bitwise_or.reduce(masks[matrix.strict[matrix.owners]])
+        if mentioned and len(outside := matrix.owners[masks & ~mentioned != 0]):
+            yield np.flatnonzero(np.bincount(outside, minlength=len(matrix)) == 0)
         if self.promising:
             sizes = [len(rows.block.matrix) for rows in self.stack]
             served = np.isin(self._shapes(matrix), np.array(list(self.promising), np.uint64))
-            attempts.insert(0, np.flatnonzero(served | np.repeat(np.array(sizes) <= _LARGE, sizes)))
-        for numbers in attempts:
+            yield np.flatnonzero(served | np.repeat(np.array(sizes) <= _LARGE, sizes))
+        yield np.arange(len(matrix))
+
+    def _solve_large(self) -> list[list[Place]] | None:
+        matrix = self.whole()
+        for numbers in self._likely_rows(matrix):
             reduced = quotient(matrix.take(numbers), list(self.columns))
             program = Margin(solver="ipm")
             program.add(reduced.matrix, reduced.width)
@@ -165,15 +171,16 @@ class Relaxation:
                 orbits = [numbers[reduced.orbit(row)] for row in outcome.support]
                 self.remember(np.concatenate(orbits))
                 return [self.locate(orbit) for orbit in orbits]
-        self.point = outcome.point[reduced.columns]
+            point = outcome.point[reduced.columns]
+        self.point = point
         return None
 
-    def allows(self, block: Block) -> bool:
-        """Whether one more block seems consistent with the rest. The last solution is kept."""
+    def allows(self, *blocks: Block) -> bool:
+        """Whether more blocks seem consistent with the rest. The last solution is kept."""
         before = self.point, self._satisfied
-        self.stack.append(Rows(None, block))
+        self.stack += [Rows(None, block) for block in blocks]
         allowed = self._conflict() is None
-        self.stack.pop()
+        del self.stack[-len(blocks) :]
         self.point, self._satisfied = before
         return allowed
 
@@ -204,10 +211,10 @@ class Relaxation:
             self._program, self._loaded, self._on = Margin(presolve="off"), {}, {}
         program = self._program
         off, on = [b for b in self._on if b not in wanted], [b for b in wanted if b not in self._on]
-        for blocks, state in ((off, False), ([b for b in on if b in self._loaded], True)):
+        for blocks, lower in ((off, -INFINITY), ([b for b in on if b in self._loaded], 0.0)):
             if blocks:
                 numbers = [np.arange(len(block.matrix)) + self._loaded[block] for block in blocks]
-                program.switch(np.sort(np.concatenate(numbers)), state)
+                program.bound(np.sort(np.concatenate(numbers)), lower)
         new, height = [block for block in on if block not in self._loaded], program.height
         for block in new:
             self._loaded[block], height = height, height + len(block.matrix)

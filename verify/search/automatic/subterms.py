@@ -9,7 +9,7 @@ from verify.kernel.notation import lam
 from verify.kernel.terms import Term, make, var
 from verify.kernel.types import INT, Type
 
-# One for the whole search and its explanations, so that each normal form is computed once. The checker has its own.
+# The search and its explanations share this, and compute each normal form once. The checker has its own.
 GROUND = Normalizer(unroll=True)
 
 

@@ -55,7 +55,8 @@ class _Action:
     """How permutations of the elements move columns and rows."""
 
     def __init__(self, matrix: Matrix, monomials: Sequence[Monomial]) -> None:
-        self.matrix, functions = matrix, {}
+        self.matrix = matrix
+        functions: dict[object, int] = {}
         masks = np.array([mask_of(monomial) for monomial in monomials], np.int64)
         owners = [m[0].args[0] if mask >= 0 else m for m, mask in zip(monomials, masks, strict=True)]
         heads = np.array([functions.setdefault(owner, len(functions)) for owner in owners], np.int64)
@@ -93,7 +94,8 @@ def _least_in_orbit(moves: Sequence[Integers], size: int) -> Integers:
 def quotient(matrix: Matrix, monomials: Sequence[Monomial]) -> Quotient:
     action = _Action(matrix, monomials)
     classes: list[list[int]] = []
-    for element in range(int(action.masks.max()).bit_length()):
+    present = int(np.bitwise_or.reduce(action.masks[matrix.columns]))
+    for element in (e for e in range(present.bit_length()) if present >> e & 1):
         alike = next((c for c in classes if action.of_cycle([c[0], element]) is not None), None)
         if alike is None:
             classes.append([element])

@@ -7,25 +7,26 @@ from verify.claimfiles.loading import Entry
 from verify.kernel.certificate import Certificate
 from verify.kernel.errors import LimitError, Undecided, Undefined
 from verify.kernel.limits import budget
+from verify.kernel.notation import and_, conjuncts, not_
 from verify.kernel.obligations import read_range
 from verify.kernel.terms import Term
-from verify.search.automatic import NO_INSTANCE, best, instances
-from verify.search.automatic.cases import growing_sizes, size_parameters
+from verify.search.automatic import NO_INSTANCE, best, find_instance, instances
+from verify.search.automatic.assumptions import opened_cases
 from verify.search.automatic.clock import is_late
+from verify.search.automatic.counterexamples import Counterexamples
 from verify.search.automatic.deduce import deduce
-from verify.search.automatic.subterms import is_evaluable
-from verify.search.automatic.tableau import OpenBranch
+from verify.search.automatic.models import Texts
+from verify.search.automatic.subterms import GROUND, is_evaluable
+from verify.search.automatic.tableau import PLAIN, OpenBranch
 from verify.search.certify import Evidence, certify, evaluates_true
 
-_LARGEST_SIZE = 8  # of a ground set in a counterexample, where no range is given
-_WORK_FOR_A_SIZE = 2 * 10**7
+_EXTRA_WORK = 5 * 10**7  # for an attempt that the verdict may not need
 
 
 class Decision:
     def __init__(self, entry: Entry, ranges: dict[str, str]) -> None:
         self.entry, self.claim, self.ranges = entry, entry.claim, ranges
         self.domains = read_range(self.claim, ranges)
-        self.free_sizes = [p for p in size_parameters(self.claim) if p not in self.domains]
         self.affirmed: dict[str, Any] = {"verdict": "checked" if ranges else "proved", "range": ranges}
 
     def certificate(self) -> Certificate:
@@ -34,14 +35,14 @@ class Decision:
         values = instances.instance(self.entry, self.ranges)
         if values is None:
             with suppress(OpenBranch):
-                return certify(self.entry, self._meet, verdict="vacuous", range=self.ranges)
+                return certify(self.entry, self._least_conflict, verdict="vacuous", range=self.ranges)
             raise Undecided(NO_INSTANCE)
         if self.claim.best is not None:
             raise Undecided("no constant is best: the side that it multiplies is never positive")
         try:
             return certify(self.entry, self._meet_searched, values=values, **self.affirmed)
         except OpenBranch as error:
-            return self._refutation(str(error))
+            return self._after_failure(error, values)
 
     def _meet(self, name: str, obligation: Term) -> Evidence:
         try:
@@ -54,7 +55,7 @@ class Decision:
             return "evaluate"
         if name == "instance":
             raise Undecided("the example breaks an assumption, or lies outside the range")
-        raise OpenBranch(f"the {name} evaluates to False")
+        raise OpenBranch(PLAIN)
 
     def _meet_searched(self, name: str, obligation: Term) -> Evidence:
         """Values that the search found have been evaluated already."""
@@ -74,40 +75,61 @@ class Decision:
                 raise
             return evidence
 
-    def _refutation(self, obstacle: str) -> Certificate:
-        """A counterexample at the smallest size, as far as the sizes are free."""
-        searched, exhaustive = _LARGEST_SIZE, True
-        for largest, sizes in growing_sizes(self.free_sizes):
-            if largest > _LARGEST_SIZE:
-                break
-            found = None
-            try:
-                with budget(work=_WORK_FOR_A_SIZE if sizes else float("inf")):
-                    found = instances.counterexample_on_regions(self.entry, self.ranges, sizes)
-                    if found is None and exhaustive:
-                        found = instances.counterexample(self.entry, self.ranges, sizes)
-            except LimitError:
-                if not sizes:
-                    raise
-                searched, exhaustive = min(searched, largest - 1), False
-                if is_late():
-                    break
-            if found is not None:
-                with suppress(OpenBranch):
-                    return certify(self.entry, self._meet, verdict="refuted", values=found)
-        if not self.free_sizes:
-            raise Undecided(
-                f"{obstacle}, and no counterexample was found; fix more parameters, or write a proof"
+    def _least_conflict(self, name: str, obligation: Term) -> Evidence:
+        """A contradiction that does without each assumption in turn, where it can."""
+        evidence, assumptions = self._meet(name, obligation), self.claim.assumptions
+        if isinstance(evidence, str) or not evidence["unroll"]:
+            return evidence
+        cases = list(
+            filter(
+                None, opened_cases(GROUND, self.claim, not_(and_(*assumptions)), self.domains, assumptions)
             )
-        names = [parameter.data[0] for parameter in self.free_sizes]
-        looked = f"no counterexample was found with {', '.join(names)} up to {searched}, and " * (
-            searched >= 0
         )
-        raise Undecided(
-            f"{looked}nothing automatic covers every size; check some with `--set {names[0]}=2..6`, or write a proof"
-        )
+        ignored: list[Term] = []
+        for i in reversed(range(len(assumptions))):
+            fewer = [*ignored, *(part for case in cases for part in conjuncts(case.formulas[i]))]
+            with suppress(Undecided, LimitError), budget(work=_EXTRA_WORK):
+                evidence, ignored = deduce(self.entry, obligation, ignored=fewer), fewer
+        return evidence
+
+    def _after_failure(self, obstacle: OpenBranch, values: Texts) -> Certificate:
+        """A counterexample at the smallest size; failing that, the automation behind proofs from hints."""
+        search = Counterexamples(self.entry, self.ranges)
+        for found in search.smallest_first(thoroughly=obstacle.is_plain):
+            with suppress(OpenBranch):
+                return certify(self.entry, self._meet, verdict="refuted", values=found)
+        if not self.ranges and not self.entry.directives("check") and not is_late():
+            from verify.search.hints.proof import prove_from_hints
+
+            def meet(name: str, owed: Term) -> Evidence:
+                return (
+                    self._meet_searched(name, owed)
+                    if name == "instance"
+                    else prove_from_hints(self.entry, owed)
+                )
+
+            with suppress(Undecided, LimitError), budget(work=_EXTRA_WORK):
+                return certify(self.entry, meet, values=values, **self.affirmed)
+        if not search.sizes:
+            raise Undecided(f"{obstacle}, and no counterexample was found; use --set, or write a proof")
+        names = [parameter.data[0] for parameter in search.sizes]
+        looked = f"no counterexample was found with {', '.join(names)} up to {search.reached}, and "
+        advice = f"check some with `--set {names[0]}=2..6`, or write a proof"
+        raise Undecided(f"{looked * (search.reached >= 0)}nothing automatic covers every value; {advice}")
 
     def _with_best_constant(self, found: best.Extreme) -> Certificate:
+        """A constant that the limit point meets is attained; any other is first taken not to be."""
+        try:
+            if found.inner is not None:
+                with suppress(OpenBranch):
+                    return self._at_best_constant(found, None)
+            return self._at_best_constant(found, best.attaining(self.claim, self.domains, found))
+        except OpenBranch:
+            raise Undecided(
+                "no constant works: the claim fails or is undefined where its factor is not positive"
+            ) from None
+
+    def _at_best_constant(self, found: best.Extreme, attaining: Texts | None) -> Certificate:
         def meet(name: str, obligation: Term) -> Evidence:
             if name == "optimal":
                 return deduce(
@@ -119,18 +141,6 @@ class Decision:
                 return deduce(self.entry, obligation, promising=found.promising)
             return self._meet(name, obligation)
 
-        attaining = best.attaining(self.claim, self.domains, found)
-        values = instances.instance(self.entry, self.ranges) if attaining is None else attaining
-        if values is None:
-            raise Undecided(NO_INSTANCE)
-        header = {
-            "best": str(best.constant(self.claim, found)),
-            "attained": attaining is not None,
-            "values": values,
-        }
-        try:
-            return certify(self.entry, meet, **header, **self.affirmed)
-        except OpenBranch:
-            raise Undecided(
-                "no constant works: the claim fails, or is undefined, where the side that it multiplies is not positive"
-            ) from None
+        values = find_instance(self.entry, self.ranges) if attaining is None else attaining
+        header = {"best": str(best.constant(self.claim, found)), "attained": attaining is not None}
+        return certify(self.entry, meet, values=values, **header, **self.affirmed)
