@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from verify.claimfiles.printing import sides
-from verify.export.boxes import Box, row, sign
+from verify.export.boxes import Box, fenced, row, sign
 from verify.export.layout import Layout, Level
 from verify.kernel.limits import budget
 from verify.kernel.notation import ZERO
@@ -12,7 +12,7 @@ from verify.kernel.terms import Term, make
 from verify.proving.derivation import derivation
 from verify.store.acceptance import Outcome
 
-MOST_INEQUALITIES = 40
+MOST_INEQUALITIES = 60
 """In all the cases of a proof together. Past this, they are only counted by name."""
 
 
@@ -25,7 +25,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Argument:
-    """Each of the `sums` adds up to an absurdity. They are left out of a long proof, which has `counts` alone."""
+    """Each of the `sums` adds up to an absurdity. A long proof has only its `counts`, by name."""
 
     cases: int
     sums: list[list[Line]]
@@ -46,11 +46,21 @@ def argument(outcome: Outcome) -> Argument | None:
         layout = Layout()
         leaves = {leaf for summand in case.summands for leaf in summand.weight.free | summand.inequality.free}
         with budget():
-            for leaf in sorted(leaves, key=lambda leaf: (leaf not in proof.names, leaf.order())):
-                layout.name(leaf, proof.names.get(leaf) or leaf.data.args[0].data[0] or "w")
+            parameters = {name: layout.name(p, name) for name, p in checked.claim.parameters.items()}
+            for leaf in sorted(
+                leaves, key=Term.order
+            ):  # a witness is written as the parameter that it stands for
+                if leaf in proof.names:
+                    layout.names[leaf] = parameters[proof.names[leaf]]
+                else:
+                    layout.name(leaf, leaf.data.args[0].data[0] or "w")
             sums.append(
                 [
-                    Line(layout(s.weight, Level.SIGNED), _inequality(s.inequality, layout), s.name)
+                    Line(
+                        layout(s.weight, Level.SIGNED),
+                        fenced(_inequality(s.inequality, layout), "[]"),
+                        s.name,
+                    )
                     for s in case.summands
                 ]
             )

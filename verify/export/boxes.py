@@ -83,7 +83,7 @@ def joined(parts: Iterable[Box], separator: Box) -> Box:
     return box("flow", first, *(row(separator, part) for part in rest))
 
 
-def listed(parts: Iterable[Box]) -> Box:
-    """A line may break after each comma."""
+def listed(parts: Iterable[Box], mark: str = ",") -> Box:
+    """A line may break after each mark."""
     members = list(parts)
-    return box("flow", *(row(member, sign(",")) for member in members[:-1]), *members[-1:])
+    return box("flow", *(row(member, sign(mark)) for member in members[:-1]), *members[-1:])

@@ -17,7 +17,7 @@ _OPENING = r"""\documentclass{article}
 % To use this in a paper, copy the flushleft environment."""
 _VERDICTS = {
     "proved": "Proved, for all values of the parameters.",
-    "lemma": r"A lemma: it holds where every operation is total and $1/0 = 0$. This is no verdict on a claim.",
+    "lemma": r"A lemma: it holds where every operation is total and $1/0 = 0$. It is no verdict.",
     "checked": "Checked exactly, for all values of the other parameters, but only for",
     "refuted": "Refuted: the claim is false.",
     "vacuous": "Vacuous: the assumptions contradict each other",
@@ -109,12 +109,12 @@ def _proof(outcome: Outcome) -> Iterator[str]:
 
 
 def _sums(proof: Argument) -> Iterator[str]:
-    yield "Suppose not." if proof.cases == 1 else f"Suppose not. The proof has {proof.cases} parts. In each,"
-    yield f"{'These' if proof.cases == 1 else 'these'} inequalities, with these weights, add up to an absurdity."
+    lead = "These" if proof.cases == 1 else f"The proof has {proof.cases} parts. In each, these"
+    yield f"Suppose not. {lead} inequalities, with these weights, add up to an absurdity."
     for lines in proof.sums:
         yield "\n" + r"\medskip\begin{tabular}{@{}r@{${}\times{}$}p{0.52\linewidth}p{0.3\linewidth}@{}}"
         for line in lines:
-            cells = f"${to_tex(line.weight)}$", f"$[{to_tex(line.inequality)}]$", text_to_tex(line.name)
+            cells = f"${to_tex(line.weight)}$", f"${to_tex(line.inequality)}$", text_to_tex(line.name)
             yield r" & \raggedright ".join(cells) + r" \tabularnewline[2pt]"
         yield r"\end{tabular}"
 

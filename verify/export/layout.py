@@ -13,7 +13,7 @@ from verify.export import shapes
 from verify.export.boxes import Box, box, fenced, joined, listed, row, sign, upright, word
 from verify.export.names import letter, typed, variable
 from verify.kernel import limits
-from verify.kernel.notation import FALSE, ONE, TRUE, minus, not_, spine
+from verify.kernel.notation import FALSE, ONE, TRUE, minus, not_
 from verify.kernel.terms import Term, make, num, substitute, symbol
 from verify.search.automatic.subterms import natural_order
 
@@ -50,6 +50,7 @@ class Layout:
         return layout
 
     def name(self, term: Term, wanted: str) -> Box:
+        limits.spend(10 * len(self.names))
         taken = set(self.names.values())
         found = next(free for i in count() if (free := variable(letter(wanted), i)) not in taken)
         self.names[term] = found
@@ -123,7 +124,8 @@ class Layout:
 
     def _loop(self, binder: Term) -> tuple[_Loop, Term]:
         name, body = self.open(binder.args[0])
-        domain, conditions = binder.args[1] if binder.args[1:] else None, []
+        domain = binder.args[1] if binder.args[1:] else None
+        conditions: list[Term] = []
         while domain is not None and self._is(domain, "filter"):
             conditions.insert(0, substitute(domain.args[0].args[0], [name]))
             domain = domain.args[1]
@@ -186,18 +188,22 @@ class Layout:
             head = box("limits", operator, box("stack", *self._ranges(loop)))
         return row(head, self(body, Level.OPERATOR)), Level.OPERATOR
 
-    def _extreme(self, term: Term, least: bool) -> Laid | None:
-        """The maximum; or with `least` the minimum that is its negative, if the body is a negative too."""
+    def _extreme(self, term: Term, name: str) -> Laid:
+        """The maximum; or for `min` its negative, which is a minimum if the body is a negative too."""
         f, domain = term.args
         if f.args[0].op == "var" and f.args[0].data[0] == 0 and self._is(domain, "flatten"):
             ranges, body = self._members(domain)
         else:
             loop, body = self._loop(term)
             ranges = self._ranges(loop)
-        if (shown := shapes.negated(body) if least else body) is None:
-            return None
-        head = box("limits", upright("min" if least else "max"), box("stack", *ranges))
-        return row(head, self(shown, Level.OPERATOR)), Level.OPERATOR
+        least = shapes.negated(body) if name == "min" else None
+        head = box("limits", upright("max" if least is None else "min"), box("stack", *ranges))
+        laid = row(head, self(body if least is None else least, Level.OPERATOR))
+        return (
+            (row(sign("-"), laid), Level.SIGNED)
+            if name == "min" and least is None
+            else (laid, Level.OPERATOR)
+        )
 
     def _mean(self, total: Term, depth: int) -> Laid:
         ranges: list[Box] = []
@@ -225,16 +231,15 @@ class Layout:
         if term.op in ("sum", "prod"):
             return self.inner()._series(term)
         if term.op == "max":
-            return self.inner()._extreme(term, least=False) or self._operation(term)
+            return self.inner()._extreme(term, "max")
         if (x := shapes.ceiling(term)) is not None:
             return fenced(self(x), "⌈⌉"), Level.ATOM
         if depth := shapes.mean_depth(term):
             return self.inner()._mean(term.args[0], depth)
         if pair := shapes.quotient(term):
             return self._fraction(*pair)
-        if (x := shapes.negated(term)) is not None:
-            least = self._is(x, "max") and self.inner()._extreme(x, least=True)
-            return least or (row(sign("-"), self(x, Level.OPERATOR)), Level.SIGNED)
+        if (x := shapes.negated(term)) is not None and self._is(x, "max"):
+            return self.inner()._extreme(x, "min")
         is_negative, size_of_product = split_sign(term)
         if is_negative:
             return row(sign("-"), self(size_of_product, Level.OPERATOR)), Level.SIGNED
@@ -318,7 +323,9 @@ class Layout:
                 self.definitions[term.data] = None
                 return Box("defined", text=term.data), Level.ATOM
             case "app":
-                head, arguments = spine(term)
+                head, *arguments = args
+                while self._is(head, "app"):
+                    head, *arguments = *head.args, *arguments
                 return self._call(self(head, Level.ATOM), arguments)
             case "exp" | "log":
                 return self._call(upright(_FUNCTIONS[op]), list(args))

@@ -12,6 +12,7 @@ _WIDEST_PIECE = 24  # characters that fit a phone's line
 _PREFIXES = {"-": "−", "¬": "¬", "∀": "∀", "∃": "∃"}
 _SPACES = {  # to the left and right, in em
     ",": (0, 0.2),
+    ";": (0, 0.6),
     ":": (0.15, 0.4),
     "…": (0, 0.1),
     "!": (0, 0),
@@ -73,7 +74,7 @@ def _element(formula: Box) -> str:
         case "variable":
             stem = text.rstrip("′")
             name = f"<mi>{stem}</mi>" if len(stem) == 1 else f'<mi class="long">{stem}</mi>'
-            return name if stem == text else f"<msup>{name}<mi>{text[len(stem) :]}</mi></msup>"
+            return name if stem == text else f"<mrow>{name}<mtext>{text[len(stem) :]}</mtext></mrow>"
         case "defined":
             return f'<mtext class="defined"><a href="#def-{text}">{text}</a></mtext>'
         case "upright":

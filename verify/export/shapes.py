@@ -114,7 +114,7 @@ def chain(formulas: tuple[Term, ...]) -> list[Link] | None:
 
 
 def connective(term: Term) -> tuple[str, list[Term]] | None:
-    """`or` and `implies` have one form. A first operand that is denied, and no strict bound, suggests `or`."""
+    """`or` and `implies` have one form. It reads as `or` if it would begin with a `not`."""
     match term:
         case Term(op="not", args=[Term(op="and", args=[p, q])]) if p.op != "not" or p.args[0].op == "le":
             return "implies", [p, not_(q)]

@@ -20,6 +20,7 @@ _SIGNS = _MATH | {
     "{": r"\{",
     "}": r"\}",
     ",": r",\allowbreak ",
+    ";": r";\;\allowbreak ",
     ":": r"\colon\allowbreak ",
     "/": r"/\allowbreak ",
     ":⟺": r"\;\mathrel{{:}{\Longleftrightarrow}}\; ",
@@ -50,7 +51,7 @@ def text_to_tex(text: str) -> str:
 def _character(character: str) -> str:
     if character in _TEXT or " " <= character <= "~":
         return _TEXT.get(character, character)
-    base, *marks = unicodedata.normalize("NFKD", character)
+    base, *marks = list(unicodedata.normalize("NFKD", character))
     if base.isascii() and base.isalnum():
         if len(marks) == 1 and marks[0] in _ACCENTS:
             return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
@@ -71,7 +72,7 @@ def to_tex(formula: Box) -> str:
         case "defined":
             return f"\\textsf{{{text_to_tex(text)}}}"
         case "upright":
-            return text if text.isdigit() else _MATH.get(text, f"\\mathrm{{{text}}}")
+            return _MATH.get(text, text if text.isdigit() else f"\\mathrm{{{text}}}")
         case "sign":
             return _SIGNS.get(text, text)
         case "word":

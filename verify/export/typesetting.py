@@ -1,7 +1,7 @@
 """A claim, laid out in the parts that a reader expects, with the definitions that it uses.
 
 The parser writes local names out, so the source is read again to learn which terms had names. A name only
-ever replaces the very term that is printed as its definition: the source can shorten a formula, not change it.
+replaces the very term that is printed as its definition: the source can shorten a formula, not change it.
 """
 
 import ast
@@ -9,7 +9,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
-from itertools import groupby
 
 from verify.claimfiles.loading import Entry, packaged_entry
 from verify.export.boxes import Box, box, fenced, listed, row, sign
@@ -132,10 +131,9 @@ def _summary(node: ast.stmt) -> str:
 
 
 def _parameters(parameters: Sequence[Term], layout: Layout) -> Box | None:
-    groups = [
-        typed(listed(map(layout, same)), type_) for type_, same in groupby(parameters, lambda p: p.type)
-    ]
-    return listed(groups) if groups else None
+    types = dict.fromkeys(parameter.type for parameter in parameters)
+    groups = [typed(listed(layout(p) for p in parameters if p.type == type_), type_) for type_ in types]
+    return listed(groups, ";") if groups else None
 
 
 def _local_names(lines: Iterable[ast.stmt], scope: Scope, layout: Layout) -> list[Definition]:

@@ -8,6 +8,7 @@ from verify.catalogue.review import StatementReview
 from verify.catalogue.status import STATUSES
 
 VERDICTS = ("proved", "checked", "refuted", "vacuous", "undecided")
+HEADLINE = "ops.theorem1"  # whose two routes open the page of graphs
 PAPERS = {
     "ops": ("The Limitations of Optimization from Samples", "Balkanski, Rubinstein and Singer"),
     "greedy": ("The poster on greedy for non-submodular functions", "Bian, Buhmann, Krause and Tschiatschek"),

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import combinations, count, pairwise
+from random import Random
 from statistics import fmean
 
 import networkx as nx
 
 NODE_WIDTH, NODE_HEIGHT = 116, 40
-_ROW_HEIGHT, _GAP, _LANE, _MARGIN = 74, 10, 2, 6
-_SWEEPS = 12
+_ROW_HEIGHT, _GAP, _LANE, _MARGIN = 80, 10, 0, 6
+_SWEEPS, _MOST_STARTS = 8, 30
 
 Point = tuple[float, float]
 Edge = tuple[str, str]
@@ -44,10 +45,12 @@ def place(nodes: Sequence[str], edges: Iterable[Edge], across: int) -> Placement
     }
     rows: list[list[Hashable]] = [[] for _ in range(max(level.values()) + 1)]
     links: nx.DiGraph[Hashable] = nx.DiGraph()
-    for start, chain in [*((node, [node]) for node in nodes), *((a, c) for (a, _), c in chains.items())]:
-        for i, item in enumerate(chain, level[start]):
-            rows[i] += [item] * (item not in links)
-            links.add_node(item)
+    links.add_nodes_from(nodes)
+    for node in nodes:
+        rows[level[node]].append(node)
+    for (a, _), chain in chains.items():
+        for i, lane in enumerate(chain[1:-1], level[a] + 1):
+            rows[i] += [lane] * (lane not in links)
         links.add_edges_from(pairwise(chain))
 
     x = _columns(_untangled(rows, links), links)
@@ -67,25 +70,36 @@ def place(nodes: Sequence[str], edges: Iterable[Edge], across: int) -> Placement
 
 
 def _levels(graph: nx.DiGraph[str], across: int) -> dict[str, int]:
-    """Each node stands just above its highest successor, or in the next row up that has room."""
+    """Stack the nodes from the bottom up, then move each to where its edges are shortest."""
     height: dict[str, int] = {}
     filled: Counter[int] = Counter()
-    for generation in reversed(list(nx.topological_generations(graph))):
-        for node in generation:
-            lowest = max((height[successor] + 1 for successor in graph[node]), default=0)
-            height[node] = next(i for i in range(lowest, lowest + len(graph)) if filled[i] < across)
-            filled[height[node]] += 1
-    return {node: max(filled) - i for node, i in height.items()}
+    order = [node for generation in nx.topological_generations(graph) for node in generation]
+    for node in reversed(order):
+        lowest = max((height[successor] + 1 for successor in graph[node]), default=0)
+        height[node] = next(i for i in count(lowest) if filled[i] < max(across * 3 // 4, 3))
+        filled[height[node]] += 1
+    for node in order * 3:
+        below, above = ([height[other] for other in side[node]] for side in (graph.succ, graph.pred))
+        filled[height[node]] -= 1
+        rows = range(max(below, default=-1) + 1, min(above, default=max(filled) + 1))
+        height[node] = min(
+            (sum(abs(i - j) for j in below + above), filled[i], i) for i in rows if filled[i] < across
+        )[2]
+        filled[height[node]] += 1
+    used = sorted(set(height.values()), reverse=True)
+    return {node: used.index(i) for node, i in height.items()}
 
 
 def _untangled(rows: list[list[Hashable]], links: nx.DiGraph[Hashable]) -> list[list[Hashable]]:
-    """Sort each row by the mean place of its neighbours, down and up in turn, and keep the best order."""
-    tried = []
-    for sweep in range(_SWEEPS):
+    """Sort each row by the mean place of its neighbours, down and up in turn, from several seeded starts."""
+    tried, random = [], Random(0)
+    for sweep in range(_SWEEPS * min(1 + len(links) // 3, _MOST_STARTS)):
+        if sweep % _SWEEPS == 0:
+            rows = [random.sample(row, len(row)) for row in rows]
         neighbours, order = (links.succ, rows[::-1]) if sweep % 2 else (links.pred, rows)
         spot = {item: (i + 0.5) / len(row) for row in rows for i, item in enumerate(row)}
         for row in order:
-            row.sort(key=lambda item: fmean([spot[other] for other in neighbours[item]] or [spot[item]]))  # noqa: B023
+            row.sort(key=lambda item: fmean([spot[other] for other in neighbours[item]] or [spot[item]]))
             spot |= {item: (i + 0.5) / len(row) for i, item in enumerate(row)}
         crossings = sum(
             (spot[a] - spot[c]) * (spot[b] - spot[d]) < 0
@@ -93,6 +107,8 @@ def _untangled(rows: list[list[Hashable]], links: nx.DiGraph[Hashable]) -> list[
             for (a, b), (c, d) in combinations(links.out_edges(row), 2)
         )
         tried.append((crossings, [list(row) for row in rows]))
+        if not crossings:
+            break
     return min(tried, key=lambda attempt: attempt[0])[1]
 
 

@@ -18,11 +18,13 @@ from verify.progress import progress
 from verify.reporting import routes
 from verify.reporting.contents import Contents, Result
 from verify.reporting.figures import figures_for
-from verify.reporting.findings import PAPERS, VERDICTS, findings, tally
+from verify.reporting.findings import HEADLINE, PAPERS, VERDICTS, findings, tally
 from verify.reporting.layering import NODE_HEIGHT, NODE_WIDTH
+from verify.reporting.prose import prose
 from verify.reporting.views import View, definitions_of, view_of
 
 if TYPE_CHECKING:
+    from verify.reporting.confirmation import Confirmation
     from verify.sampling.checks.runner import CrossChecks
 
 MARK = "Written by verify report"
@@ -39,6 +41,7 @@ def environment() -> Environment:
     )
     found.filters |= {
         "math": cache(lambda formula: Markup(to_html(formula))),
+        "prose": prose,
         "decimal": lambda number: f"{float(number):.3g}",
         "lines": partial(wrap, max_lines=2, placeholder="…"),
     }
@@ -50,7 +53,9 @@ def static(name: str) -> str:
     return files("verify.reporting").joinpath("static", name).read_text(encoding="utf-8")
 
 
-def pages(contents: Contents, sampling: "CrossChecks | None", scale: object) -> Iterator[tuple[str, str]]:
+def pages(
+    contents: Contents, sampling: "CrossChecks | None", scale: object, confirmation: "Confirmation | None"
+) -> Iterator[tuple[str, str]]:
     """Each file's path within the report, and its text. The front page comes last."""
     templates, statements, results = environment(), list(contents.statements.values()), contents.results
     claims = [claim for claim in results if claim.statement] + contents.own
@@ -66,6 +71,7 @@ def pages(contents: Contents, sampling: "CrossChecks | None", scale: object) -> 
         "paper_names": {name: PAPERS.get(name, (name, "")) for name in papers},
         "sampling": sampling,
         "scale": scale,
+        "confirmation": confirmation,
         "has_figures": bool(figures or sampling),
         "axiom_count": len(used_axioms),
         "routine_users": [claim for claim in claims if claim.outcome.trusted_routines],
@@ -75,19 +81,16 @@ def pages(contents: Contents, sampling: "CrossChecks | None", scale: object) -> 
         return f"pages/{name or template}", templates.get_template(template).render(root="../", **values)
 
     yield "pages/report.css", f"/* {MARK} */\n{static('graph.css')}\n{static('report.css')}"
-    yield "pages/search.js", f"// {MARK}\n{static('search.js')}"
+    yield "pages/report.js", f"// {MARK}\n{static('report.js')}"
     for found in progress(statements, "statements"):
         views = [_view(claim) for claim in contents.claims[found.id]]
-        standing = [claim for claim in contents.claims[found.id] if claim.verdict != "refuted"]
         yield page(
             "statement.html",
             f"{found.id}.html",
             found=found,
             views=views,
             definitions=definitions_of(views),
-            printed=routes.printed_route(contents, found.id),
-            certified=routes.certified_route(contents, standing),
-            false_citations=routes.false_citations(contents, found.id),
+            routes=routes.two_routes(contents, found.id),
             figures={f: data for f, data in figures.items() if found.id in f.statements},
             lemmas=[lemma for lemma in contents.lemmas if lemma.file == found.id],
         )
@@ -102,7 +105,9 @@ def pages(contents: Contents, sampling: "CrossChecks | None", scale: object) -> 
         yield page("figures.html", figures=figures)
     if statements:
         graphs = {name: routes.paper_graph(contents, members) for name, members in papers.items()}
-        yield page("graph.html", graphs=graphs, headline=headline(contents))
+        headline = contents.statements.get(HEADLINE)
+        both = routes.two_routes(contents, HEADLINE) if headline else None
+        yield page("graph.html", graphs=graphs, headline=headline, routes=both)
     front = templates.get_template("index.html").render(
         root="",
         findings=findings(statements),
@@ -111,19 +116,6 @@ def pages(contents: Contents, sampling: "CrossChecks | None", scale: object) -> 
         summaries=summaries,
     )
     yield "index.html", front
-
-
-def headline(contents: Contents) -> dict[str, Any] | None:
-    """The two routes of the first statement that stands although its printed proof rests on a false one."""
-    for name, found in contents.statements.items():
-        if found.status in ("holds", "corrected") and (false := routes.false_citations(contents, name)):
-            standing = [claim for claim in contents.claims[name] if claim.verdict != "refuted"]
-            printed, certified = (
-                routes.printed_route(contents, name),
-                routes.certified_route(contents, standing),
-            )
-            return {"found": found, "printed": printed, "certified": certified, "false_citations": false}
-    return None
 
 
 def _view(result: Result) -> View:

@@ -13,6 +13,7 @@ from verify.reporting.contents import Contents, Result
 from verify.reporting.layering import Edge, Placement, place
 
 _ACROSS_A_PAGE, _ACROSS_A_PANEL = 8, 3
+_TITLES = {"ops.hashing": "threshold hashing"}  # of files whose names say too little
 _MOST_NODES = 60  # in the picture of one result's ancestors
 
 
@@ -32,6 +33,15 @@ class Drawing:
     placement: Placement
 
 
+@dataclass(frozen=True)
+class Routes:
+    """A statement's ancestors: by the paper's proof, and by the certificates of its unrefuted claims."""
+
+    printed: Drawing | None
+    certified: Drawing | None
+    false_citations: list[StatementReview]
+
+
 def _drawing(nodes: dict[str, Node], edges: dict[Edge, str], across: int) -> Drawing | None:
     joined = {end for edge in edges for end in edge}
     shown = {name: node for name, node in nodes.items() if name in joined}
@@ -41,6 +51,17 @@ def _drawing(nodes: dict[str, Node], edges: dict[Edge, str], across: int) -> Dra
 def _statement_node(found: StatementReview) -> Node:
     status = str(found.status)
     return Node(found.statement.title, status, status, f"{found.id}.html", found.statement.summary)
+
+
+def _standing_node(found: StatementReview) -> Node:
+    return Node(found.statement.title, "proved", "what stands", f"{found.id}.html", "its unrefuted claims")
+
+
+def _reduced(edges: Iterable[Edge]) -> list[Edge]:
+    """Without those that a path implies."""
+    graph: nx.DiGraph[str] = nx.DiGraph()
+    graph.add_edges_from(edges)
+    return sorted((nx.transitive_reduction(graph) if nx.is_directed_acyclic_graph(graph) else graph).edges)
 
 
 def false_citations(contents: Contents, name: str) -> list[StatementReview]:
@@ -76,10 +97,8 @@ def certified_route(contents: Contents, targets: list[Result]) -> Drawing | None
         graph.add_edges_from((group_of[r], name) for r in result.uses if group_of.get(r, name) != name)
     if len(graph) > _MOST_NODES:
         return None
-    if nx.is_directed_acyclic_graph(graph):
-        graph = nx.transitive_reduction(graph)
     nodes = {name: _group_node(contents, members, members[0] in targets) for name, members in groups.items()}
-    return _drawing(nodes, dict.fromkeys(sorted(graph.edges), "certified"), _ACROSS_A_PANEL)
+    return _drawing(nodes, dict.fromkeys(_reduced(graph.edges), "certified"), _ACROSS_A_PANEL)
 
 
 def _group_node(contents: Contents, members: list[Result], is_target: bool) -> Node:
@@ -87,19 +106,26 @@ def _group_node(contents: Contents, members: list[Result], is_target: bool) -> N
     first, found = members[0], contents.statements.get(members[0].file)
     tooltip = ", ".join(sorted(member.name for member in members))
     if found and is_target:
-        return _statement_node(found)
+        return _standing_node(found) if found.status == "false" else _statement_node(found)
     if not first.entry:
         return Node(first.name, first.verdict, first.verdict, first.link, tooltip)
     roles = sorted({member.role for member in members} - {""})
     lemmas = f"{len(members)} lemma{'s' * (len(members) > 1)}"
     if not found:
-        title = first.file.partition(".")[2].replace("_", " ")
+        title = _TITLES.get(first.file) or first.file.partition(".")[2].replace("_", " ")
         link = first.link if roles else f"lemmas.html#{first.file}"
         return Node(
             title, "support", lemmas, link, f"{' '.join(first.entry.file.summary.split())} ({tooltip})"
         )
-    state, caption = ("proved", ", ".join(roles)) if roles else ("support", f"{lemmas} beside it")
+    state, caption = ("proved", ", ".join(roles)) if roles else ("support", f"its {lemmas}")
     return Node(found.statement.title, state, caption, f"{found.id}.html", tooltip)
+
+
+def two_routes(contents: Contents, name: str) -> Routes:
+    standing = [claim for claim in contents.claims[name] if claim.verdict != "refuted"]
+    return Routes(
+        printed_route(contents, name), certified_route(contents, standing), false_citations(contents, name)
+    )
 
 
 def paper_graph(contents: Contents, statements: Iterable[StatementReview]) -> Drawing | None:
@@ -113,14 +139,14 @@ def paper_graph(contents: Contents, statements: Iterable[StatementReview]) -> Dr
         return frozenset().union(*({r} if r.statement else nearest_claims(r) for r in result.uses))
 
     nodes = {found.id: _statement_node(found) for found in statements}
-    edges = _printed_edges(contents, contents.printed_graph().subgraph(nodes))
+    printed = _printed_edges(contents, contents.printed_graph().subgraph(nodes))
+    edges = {edge: printed[edge] for edge in _reduced(printed)}
 
     def node_of(claim: Result) -> str:
         assert claim.statement
         if claim.statement.status != "false" or claim.verdict == "refuted":
             return claim.file
-        title, name = claim.statement.statement.title, f"{claim.file} standing"
-        nodes[name] = Node(title, "proved", "what stands", claim.page, "Its claims that are not refuted")
+        nodes[name := f"{claim.file} standing"] = _standing_node(claim.statement)
         return name
 
     certified = {
@@ -131,5 +157,5 @@ def paper_graph(contents: Contents, statements: Iterable[StatementReview]) -> Dr
         if cited.file != name and cited.file in nodes
     }
     # Where both run, a broken printed edge is the one that a reader must not miss.
-    edges |= {edge: "certified" for edge in sorted(certified) if edges.get(edge) != "broken"}
+    edges |= {edge: "certified" for edge in _reduced(certified) if edges.get(edge) != "broken"}
     return _drawing(nodes, edges, _ACROSS_A_PAGE)

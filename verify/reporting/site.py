@@ -10,6 +10,7 @@ from verify.rationals import Number, brief, rational
 from verify.reporting.contents import gather
 from verify.reporting.pages import MARK, pages
 from verify.store.checking import DEFAULT_FOLDER, AnyPath
+from verify.store.workers import processors
 from verify.store.writing import write_whole
 
 if TYPE_CHECKING:
@@ -20,13 +21,13 @@ DEFAULT_SCALE = "1/10"
 
 @dataclass(frozen=True)
 class Report:
-    """`disagreements` names the sampling checks that contradict their bounds. They change no verdict."""
+    """`disagreements` are the cross-checks that failed, each with its reason. They change no verdict."""
 
     index: Path
     statements: int
     claims: int
     lemmas: int
-    disagreements: list[str]
+    disagreements: dict[str, str]
 
 
 def report(
@@ -35,12 +36,14 @@ def report(
     out: AnyPath = "report",
     only: str | Iterable[str] = (),
     scale: Number = DEFAULT_SCALE,
+    second_opinion: bool = False,
     jobs: int | None = 1,
 ) -> Report:
     """Check a folder of certificates, or one file, and write a static site about them in the folder `out`.
 
     A folder that holds claims of the papers must hold them all, unless `only` names some statements or a
     paper. `scale` multiplies the trials of the sampling cross-checks, as for `sample`; 0 leaves them out.
+    With `second_opinion`, z3 is asked to confirm the inferences, and the pages say which it did.
 
     Raises Rejected if a certificate is missing or does not check, and InputError rather than replace a file
     that no report wrote. Either way, nothing is written.
@@ -53,7 +56,18 @@ def report(
     _require_ours([folder / "index.html"])
     contents = gather(Path(certificates), [only] if isinstance(only, str) else list(only), jobs)
     sampling = _cross_checks(contents.statements, factor) if factor and contents.statements else None
-    texts = {folder / name: text for name, text in pages(contents, sampling, factor)}
+    disagreements = {
+        f"{check.id}:{check.name}": "sampling disagrees with the bound"
+        for check in (sampling.checks if sampling else ())
+        if not check.agrees
+    }
+    confirmation = None
+    if second_opinion:
+        from verify.reporting.confirmation import confirm
+
+        confirmation = confirm(contents.results, jobs or processors())
+        disagreements |= {r.id: confirmation.opinions[r].failures[0] for r in confirmation.failures}
+    texts = {folder / name: text for name, text in pages(contents, sampling, factor, confirmation)}
     _require_ours(texts)
     for path, text in texts.items():
         write_whole(path, text)
@@ -65,7 +79,7 @@ def report(
         len(contents.statements),
         len(contents.results) - len(contents.lemmas),
         len(contents.lemmas),
-        [f"{check.id}:{check.name}" for check in (sampling.checks if sampling else ()) if not check.agrees],
+        disagreements,
     )
 
 

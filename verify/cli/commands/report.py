@@ -27,6 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="X",
         help="multiply the trials of the sampling cross-checks; 0 leaves them out (default: %(default)s)",
     )
+    parser.add_argument("--second-opinion", action="store_true", help="have z3 confirm the inferences too")
     add_jobs_option(parser)
     add_json_option(parser)
 
@@ -37,6 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
         out=arguments.out,
         only=arguments.only,
         scale=arguments.scale,
+        second_opinion=arguments.second_opinion,
         jobs=arguments.jobs,
     )
     if arguments.json:
@@ -45,5 +47,5 @@ def run(arguments: argparse.Namespace) -> int:
         statements = f" of {counted(built.statements, 'statement')}" if built.statements else ""
         print(f"Checked {counted(built.claims, 'claim')}{statements}, and {counted(built.lemmas, 'lemma')}.")
         print(f"Open {built.index}")
-    print_failures((name, "sampling disagrees with the bound") for name in built.disagreements)
+    print_failures(built.disagreements.items())
     return 1 if built.disagreements else 0

@@ -1,4 +1,4 @@
-// Search and filter the rows of a list, and unfold a page for print. The pages are whole without this.
+// Search and filter a list, light up the arrows of a box, and unfold a page for print. The pages are whole without this.
 "use strict";
 
 const form = document.querySelector("form.search");
@@ -26,6 +26,15 @@ if (form) {
   form.addEventListener("submit", (event) => event.preventDefault());
   addEventListener("pageshow", update);
   form.hidden = false;
+}
+
+for (const kind of ["mouseover", "focusin"]) {
+  addEventListener(kind, ({ target }) => {
+    const name = target.closest?.("a")?.querySelector("[data-node]")?.dataset.node;
+    for (const edge of document.querySelectorAll("[data-from]")) {
+      edge.classList.toggle("lit", edge.dataset.from === name || edge.dataset.to === name);
+    }
+  });
 }
 
 let unfolded = [];
