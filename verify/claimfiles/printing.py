@@ -1,13 +1,16 @@
 """A term as text of the claim language."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import count
 
+from flint import fmpq
+
 from verify.kernel import polynomials as poly
-from verify.kernel.notation import FALSE, TRUE, ZERO, not_, spine
+from verify.kernel.notation import FALSE, TRUE, ZERO, lam, not_, spine
 from verify.kernel.rules import inequality
 from verify.kernel.signatures import BINDERS
-from verify.kernel.terms import Term, make, num, substitute, symbol
+from verify.kernel.terms import Term, make, num, substitute, symbol, uses_variable, var
 from verify.kernel.types import INT, spell
 
 # Python's precedence, loosest first.
@@ -21,7 +24,33 @@ Printed = tuple[str, int]
 
 def to_text(term: Term, names: Mapping[Term, str] | None = None) -> str:
     """`names` gives words to use for some subterms, such as witnesses."""
-    return _Printer(dict(names or {}), term).text(term)
+    words, heads = dict(names or {}), []
+
+    @cache
+    def tidy(part: Term) -> Term:
+        if part in words or part.op in ("named", "opaque", "symbol"):
+            heads.append(words.get(part) or (part.data[0] if part.op == "symbol" else part.data))
+            return part
+        return _as_read(make(part.op, *map(tidy, part.args), data=part.data)) if part.args else part
+
+    tidied = tidy(term)
+    return _Printer(words, [*words.values(), *heads]).text(tidied)
+
+
+def _as_read(term: Term) -> Term:
+    """One spelling for terms whose texts read alike, so that printing what was printed changes nothing."""
+    match term.op, term.args:
+        case "mul", [Term(op="num") as p, Term(op="inv", args=[Term(op="num") as q])] if q.data:
+            return num(fmpq(p.data) / q.data)
+        case "mul", [Term(op="num", data=-1), Term(op="num") as p]:
+            return num(-p.data)
+        case "and" | "union" | "inter", [only]:
+            return only
+        case "not", [p]:
+            return not_(p)
+        case "image", [f, domain] if f.args[0] is var(0, f.data[1]):
+            return domain
+    return term
 
 
 def split_sign(term: Term) -> tuple[bool, Term]:
@@ -65,9 +94,8 @@ def with_equations(formulas: Sequence[Term]) -> list[Term]:
 
 
 class _Printer:
-    def __init__(self, names: dict[Term, str], whole: Term) -> None:
-        self.names = names
-        self.taken = [*names.values(), *(leaf.data[0] for leaf in whole.free if leaf.op == "symbol")]
+    def __init__(self, names: dict[Term, str], taken: list[str]) -> None:
+        self.names, self.taken = names, taken  # no bound variable may get a name that is taken
 
     def text(self, term: Term, tightness: int = LAMBDA) -> str:
         text, level = (self.names[term], ATOM) if term in self.names else self._print(term)
@@ -79,7 +107,8 @@ class _Printer:
     def _join(self, terms: Sequence[Term], separator: str, level: int) -> Printed:
         if len(terms) == 1:
             return self.text(terms[0], level + 1), level + 1
-        return separator.join(self.text(term, level + 1) for term in terms), level
+        first = self.text(terms[0], level if level > COMPARISON else level + 1)
+        return separator.join([first, *(self.text(term, level + 1) for term in terms[1:])]), level
 
     def _print(self, term: Term) -> Printed:
         op, args = term.op, term.args
@@ -91,6 +120,8 @@ class _Printer:
             return self._join(args, *_INFIX[op])
         if op in _RELATIONS:
             return self._relation(term, negated=False)
+        if op == "lam" and args[0].op == "lookup" and _is_table(args[0]):
+            return self._table(*args[0].args[1:3], substitute(args[0].args[3], [ZERO])), ATOM
         if op in BINDERS or op in ("tabulate", "lam"):
             return self._binder(op, term if op == "lam" else args[0], args[1:])
         match op:
@@ -134,12 +165,20 @@ class _Printer:
             case "range" if args[0] is ZERO:
                 return f"range({self.text(args[1])})", ATOM
             case "flatten":
-                return f"{{x_ for X_ in {self.text(args[0], OR)} for x_ in X_}}", ATOM
+                part = args[0].type[1]
+                f, family = args[0].args if args[0].op == "image" else (lam(part, var(0, part)), args[0])
+                return self._binder(op, f, [family])
             case "lookup":
-                pairs = zip(args[1].args, args[2].args, strict=False)
-                entries = ", ".join(f"{self.text(key)}: {self.text(value)}" for key, value in pairs)
-                return f"table({{{entries}}}, {self.text(args[3])})({self.text(args[0])})", ATOM
+                return f"{self._table(*args[1:])}({self.text(args[0])})", ATOM
         return f"{_CALLS.get(op, op)}({self._list(args)})", ATOM
+
+    def _table(self, keys: Term, values: Term, default: Term) -> str:
+        pairs = zip(keys.args, values.args, strict=False)
+        entries = ", ".join(f"{self.text(key)}: {self.text(value)}" for key, value in pairs)
+        return f"table({{{entries}}}, {self.text(default)})"
+
+    def _fresh(self, stem: str) -> str:
+        return next(name for i in count() if (name := f"{stem}{i or ''}") not in self.taken)
 
     def _relation(self, term: Term, negated: bool) -> Printed:
         pair = sides(term) if term.op == "le" else term.args
@@ -175,11 +214,14 @@ class _Printer:
     def _binder(self, op: str, f: Term, domain: Sequence[Term]) -> Printed:
         preferred, type_ = f.data
         stem = preferred or {"Int": "i", "Set": "S", "Seq": "X", "Fn": "h"}.get(type_[0], "x")
-        name = next(name for i in count() if (name := f"{stem}{i or ''}") not in self.taken)
+        name = self._fresh(stem)
         source = self.text(domain[0], OR) if domain else spell(type_)
         self.taken.append(name)
-        body = self.text(substitute(f.args[0], [symbol(name, type_)]), OR if op == "filter" else LAMBDA)
+        tightness = OR if op in ("filter", "flatten") else LAMBDA
+        body, member = self.text(substitute(f.args[0], [symbol(name, type_)]), tightness), self._fresh("x_")
         self.taken.pop()
+        if op == "flatten":
+            return f"{{{member} for {name} in {source} for {member} in {body}}}", ATOM
         if op == "lam":
             return f"lambda {name}: {body}", LAMBDA
         if op == "tabulate":
@@ -188,6 +230,12 @@ class _Printer:
             return f"{{{name} for {name} in {source} if {body}}}", ATOM
         loop = f"{body} for {name} in {source}"
         return f"{{{loop}}}" if op == "image" else f"{op}({loop})", ATOM
+
+
+def _is_table(lookup: Term) -> bool:
+    """Whether the function with this body only looks its parameter up."""
+    key, *_, default = lookup.args
+    return key is var(0, key.type) and not uses_variable(default)
 
 
 def _natural_order(literal: Term) -> tuple[object, ...]:

@@ -6,6 +6,7 @@ from functools import reduce
 
 from verify.kernel.errors import InputError
 from verify.kernel.notation import ONE, ZERO, and_, implies, lam, less, minus, negative, not_, over
+from verify.kernel.operations import OPERATIONS
 from verify.kernel.terms import Term, bind, lift, listing, make, num, symbol, var
 from verify.kernel.types import INT, Type
 
@@ -61,6 +62,8 @@ def binary(operator: ast.operator, x: Term, y: Term, place: str) -> Term:
         case ast.Mod():
             return minus(x, make("mul", y, make("floor", over(x, y, place))))
         case ast.Pow() if y.type == INT:
+            if y.op == "pow" and all(arg.op == "num" for arg in y.args):  # a tower of literals is an Int
+                y = num(OPERATIONS["pow"](*[arg.data for arg in y.args]))
             return make("pow", x, y, data=place)
         case ast.Pow():
             raise InputError("an exponent must be an Int; write a real power as exp(y * log(x))")

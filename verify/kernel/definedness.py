@@ -2,20 +2,7 @@
 
 from functools import cache
 
-from verify.kernel.notation import (
-    FALSE,
-    TRUE,
-    ZERO,
-    and_,
-    apply,
-    implies,
-    lam,
-    less,
-    not_,
-    or_,
-    spine,
-    within,
-)
+from verify.kernel.notation import FALSE, TRUE, ZERO, and_, apply, implies, lam, less, not_, spine, within
 from verify.kernel.signatures import BINDERS
 from verify.kernel.terms import Term, lift, make, substitute, var
 
@@ -39,7 +26,7 @@ def own_condition(term: Term) -> Term:
         case "inv", [x]:
             return not_(make("eq", x, ZERO))
         case "pow", [base, exponent]:
-            return or_(make("le", ZERO, exponent), not_(make("eq", base, ZERO)))
+            return implies(less(exponent, ZERO), not_(make("eq", base, ZERO)))
         case "log", [x]:
             return less(ZERO, x)
         case "sqrt" | "factorial" | "binomial", [x, *_]:

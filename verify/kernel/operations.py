@@ -101,7 +101,7 @@ def _sqrt(x: Number) -> Number:
 def _factorial(n: int) -> int:
     _require(n >= 0, "takes the factorial of a negative number")
     check_bits(n * n.bit_length())
-    return int(fmpz.fac_ui(n))
+    return int(fmpz(1).rising(n))
 
 
 def _binomial(n: int, k: int) -> int:
@@ -111,7 +111,7 @@ def _binomial(n: int, k: int) -> int:
     k = min(k, n - k)
     check_bits(min(n, k * n.bit_length()))
     spend(k)
-    return int(fmpz(n - k + 1).rising(k) // fmpz.fac_ui(k))
+    return int(fmpz(n - k + 1).rising(k) // fmpz(1).rising(k))
 
 
 def _range(start: int, stop: int) -> Members:

@@ -1,0 +1,1 @@
+"""Experiments on the checker. docs/trust.md records what they find."""
