@@ -146,6 +146,11 @@ FAULTS = {
         "function call",
         ("p: Int", "(lambda y: y)(p) == 0"),
     ),
+    "a factor that varies moves out of a sum": (
+        lambda patch: patch.setattr(normalize, "uses_variable", lambda _: False),
+        "leads to False",
+        ("A: Set", "sum(x for x in A) == 0"),
+    ),
     "an instance is taken for the whole": (
         lambda patch: patch.setattr(rules, "instantiate", lambda a, *t: implies(rules.instance(a, t)[1], a)),
         "instantiate",
@@ -200,6 +205,7 @@ def test_a_faulty_rule_that_proves_a_false_lemma_is_the_one_blamed(fault, monkey
         "implies(r > 0, 1 / (2 * r) == (1 / r) / 2 and r ** -2 == (1 / r) ** 2)",
         "(A if r > 0 else A) | set() | (B & set()) == A",
         "sum(r * x for x in {len(A)}) == r * len(A)",
+        "all(sum(y * x + r for x in A) == y * sum(x for x in A) + r * len(A) for y in B)",
     ],
 )
 def test_the_normal_form_of_each_operation_is_confirmed(show, tmp_path):

@@ -40,8 +40,7 @@ def rewrite(nodes: Nodes, before: Node, after: Node, evaluated: bool) -> tuple[s
     if evaluated and not (op in _ON_NUMERALS and all(map(_is_literal, before.args))):
         return "evaluated term", None
     if op in ("sum", "prod") and not (before.args[1].op == "set" and len(before.args[1].args) <= 1):
-        listed = before.args[1].op == "set" or op == "prod"
-        return "loop written out" if listed else "sum split", None
+        return "loop written out", None
     if op == "app":
         return "function call", _call(nodes, before, after)
     if op in CONNECTIVES and before.type == ("Bool",):
@@ -77,6 +76,26 @@ def rewrite(nodes: Nodes, before: Node, after: Node, evaluated: bool) -> tuple[s
     left = meaning.formula_at_root(before)
     meaning.ops = _LOGIC
     return "membership or equality", _refute(meaning, f"(= {left} {meaning.formula(after)})")
+
+
+def split_sum(nodes: Nodes, before: Node, after: Node) -> str:
+    """Summing is linear, so it is enough that the sides agree with each sum replaced by one of its terms."""
+    meaning, element, (f, domain) = Meaning(nodes, ARITHMETIC), nodes.make("element"), before.args
+
+    def term(summand: Node) -> str:
+        match summand.op, summand.args:
+            case "num", _ if summand.data == 0:
+                return "0.0"
+            case "mul", [Node(op="sum", args=[g, members]), *constants] if members is domain:
+                factors = [nodes.call(g, element), *constants]
+            case "mul", [Node(op="len", args=[members]), *constants] if members is domain:
+                factors = constants
+            case _:
+                return meaning.constant(nodes.make("element", summand), "Real")  # an unknown, so `sat`
+        return joined("*", [meaning.number(factor, "Real") for factor in factors], "1.0")
+
+    right = joined("+", map(term, after.args if after.op == "add" else [after]))
+    return _refute(meaning, f"(= {meaning.number(nodes.call(f, element), 'Real')} {right})")
 
 
 def reflexive(nodes: Nodes, equation: Node) -> str:

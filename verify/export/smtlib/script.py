@@ -141,7 +141,11 @@ class _Writer:
             if sides[0] is sides[1] or sides in equations:
                 continue
             before, after = nodes.of(rewrite.before), nodes.of(rewrite.after)
-            kind, text = queries.rewrite(nodes, before, after, rewrite.evaluated)
+            kind, text = (
+                ("sum split", queries.split_sum(nodes, before, after))
+                if rewrite.splits
+                else queries.rewrite(nodes, before, after, rewrite.evaluated)
+            )
             if text is None:
                 self.export.outside[kind] += 1
             else:

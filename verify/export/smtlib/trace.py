@@ -6,13 +6,15 @@ Nothing recorded is believed: a wrong or missing record leaves some query satisf
 from dataclasses import dataclass
 from typing import Any
 
+from flint import fmpq
+
 from verify.kernel import polynomials
 from verify.kernel.deduction import Deduction, Statements, Step
 from verify.kernel.membership import own_member
 from verify.kernel.normalize import Normalizer
-from verify.kernel.notation import TRUE, lam
+from verify.kernel.notation import TRUE, ZERO, lam
 from verify.kernel.rules import inequality
-from verify.kernel.terms import Term, make
+from verify.kernel.terms import Term, make, num, substitute, uses_variable
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Rewrite:
     before: Term
     after: Term
     evaluated: bool
+    splits: bool  # a sum, over its summands
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,22 @@ class Addition:
     step: Step
     formula: Term
     fact: Term
+
+
+def _split(total: Term) -> Term:
+    """A sum as terms `sum * constant factors`, in which the kernel has not yet multiplied anything out."""
+    f, domain = total.args
+    summands = [ZERO]
+    for monomial, coefficient in polynomials.from_term(f.args[0]).items():
+        varying = tuple(filter(uses_variable, monomial))
+        fixed = [substitute(x, [ZERO]) for x in monomial if x not in varying]
+        rest = (
+            make("sum", lam(f.data[1], polynomials.to_term({varying: fmpq(1)})), domain)
+            if varying
+            else make("len", domain)
+        )
+        summands.append(make("mul", rest, num(coefficient), *fixed))
+    return make("add", *summands)
 
 
 class _RecordingNormalizer(Normalizer):
@@ -58,13 +77,17 @@ class _RecordingNormalizer(Normalizer):
             return result
         before = make(term.op, *[calls.get(arg, arg) for arg in term.args], data=term.data)
         after, last = result, next(reversed(calls), None)
-        if last is not None and last not in term.args and term.op not in ("union", "inter", "range"):
+        if splits := term.op == "sum" and not evaluated and self._listed("sum", before.args[1]) is None:
+            if before is not result:
+                self._done[term] = result
+                self(after := _split(before))  # the rewrites that lead on to the result
+        elif last is not None and last not in term.args and term.op not in ("union", "inter", "range"):
             if calls[last] is result:  # the rule wrote `last`, and the rest is other rewrites' work
                 after = last
             elif term.op == "all" and result is TRUE:
                 domain = before.args[1]
                 before = make("all", lam(term.args[0].data[1], own_member(domain)), domain)
-        self.rewrites.append(Rewrite(before, after, evaluated))
+        self.rewrites.append(Rewrite(before, after, evaluated, splits))
         return result
 
 
