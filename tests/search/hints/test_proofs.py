@@ -38,6 +38,7 @@ AUTOMATIC = [
     ("0 <= x <= y", "x * x <= y * y", "x * x <= y"),
     ("x > 0, x * y >= 1", "y >= 1 / x", "y > 1 / x"),
     ("n > 0", "n * x >= x or x < 0", "n * x >= x"),
+    ("x != 0, y != 0, n != 0", "x * x * y * n != 0", "x * y * len(A) != 0"),
     ("2 * n >= 1", "n >= 1", "n >= 2"),
     ("n in A", "max(g(i) for i in A) >= g(n)", "min(g(i) for i in A) >= g(n)"),
     ("n >= 0", "len([g(i) for i in range(n)]) == n", "len([g(i) for i in range(n)]) > 0"),
@@ -53,8 +54,10 @@ def test_small_steps_need_no_hint_and_their_false_neighbours_fail(assumed, true,
 
 
 HINTED = [
-    ("True", "any(h(n) > x for h in Fn[Int, Real])", "witness(any(h(n) > x for h in Fn[Int, Real]), lambda i: x + 1)"),
-    ("x > 0, implies(x > 0, all(h(0) * x != y for h in Fn[Int, Real]))", "all(h(0) * x != y for h in Fn[Int, Real])", "pass"),
+    ("True", "any(h(n) > x for h in Fn[Int, Real])",
+     "witness(any(h(n) > x for h in Fn[Int, Real]), lambda i: x + 1)"),
+    ("x > 0, implies(x > 0, all(h(0) * x != y for h in Fn[Int, Real]))",
+     "all(h(0) * x != y for h in Fn[Int, Real])", "pass"),
     ("n >= 0", "2 * sum(i for i in range(n)) == n * (n - 1)",
      "for m in induction(2 * sum(i for i in range(m)) == m * (m - 1), stop=n):\n    pass"),
     ("True", "2 * x * y <= x * x + y * y", "assert (x - y) ** 2 >= 0"),
@@ -62,6 +65,18 @@ HINTED = [
     ("monotone(f, B), A <= B, n in B - A", "f(A) <= f(A | {n})", "at(monotone(f, B), A, n)"),
     ("True", "mean(g(i) for i in A) <= mean(abs(g(i)) for i in A)",
      "for i in averaging(A):\n    assert g(i) <= abs(g(i))"),
+    ("True", "any(h(n) > x for h in Fn[Int, Real])", "witness(lambda i: x + 1)"),
+    ("x > 0", "x >= 0 and any(h(n) > z for z in Real if z > 0 for h in Fn[Int, Real])",
+     "witness(min(x, 1), lambda i: 2)"),
+    ("True", "any(S < T for S in Set for T in Set)", "witness(set(), {n})"),
+    ("True", "any(True for h in Fn[Int, Real])", "witness(g)"),
+    ("x == y", "sum(exp(x * g(i)) for i in A) == sum(exp(y * g(i)) for i in A)",
+     "for i in summing(A):\n    substitution(lambda v: exp(x * g(i)) == exp(v * g(i)), x, y)"),
+    ("True", "sum(0 for i in A) <= sum(g(i) * g(i) for i in A)",
+     "for i in summing(A):\n    square_nonnegative(g(i))"),
+    ("x >= 0", "sum(x * min(g(i), 0) for i in A) <= sum(x * 0 for i in A)",
+     "for i in summing(A):\n    if g(i) >= 0:\n        assert x * min(g(i), 0) <= 0\n"
+     "    else:\n        scale(x, min(g(i), 0), 0)"),
     ("True", "x * x >= 0", "if x >= 0:\n    assert x * x >= 0\nelse:\n    assert x * x >= 0, only(x < 0)"),
 ]  # fmt: skip
 
@@ -115,8 +130,21 @@ def test_a_claim_over_a_whole_type_is_refuted_by_a_proof():
         ("sum_nonnegative(g)", r"takes \(f, S\)"),
         ("goal(f, g, A, B, n, x, y)", "unknown lemma `goal`"),
         ("for i in A:\n    z = i", "end a block with"),
+        ("witness()", "write `witness"),
+        ("witness(x)", "expected one `any"),
+        ("witness(any(z > x for z in Real), y, y)", "expected one `any"),
     ],
 )
 def test_a_malformed_hint_is_named(proof, message):
     with pytest.raises(InputError, match=message):
         checked(lemma("True", "x >= y", proof))
+
+
+def test_a_wrong_witness_fails_although_another_would_do():
+    with pytest.raises(Undecided, match=r"test\.claim:6"):
+        checked(lemma("True", "any(z > x for z in Real)", "witness(x)"))
+
+
+def test_a_bound_inside_a_comprehension_matches_a_trigger():
+    shown = "len(tuples(feasible(n, len(A)), 2)) >= 1"
+    assert checked("from ops.model import *\n" + lemma("True", shown)).verdict == "lemma"

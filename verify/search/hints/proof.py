@@ -46,12 +46,13 @@ def _is_preamble(line: ast.stmt) -> bool:
 
 
 def _prove(entry: Entry, context: Context) -> None:
-    claim, script, place = entry.claim, Script(context, entry.file), context.place
+    claim, place = entry.claim, context.place
     goal, values = context.builder.goal, {}
     for name, parameter in claim.parameters.items():
         values[parameter], goal = context.witness(goal, name)
     scope = _scope(entry, context, values)
     assumptions, conclusion = replace(and_(*claim.assumptions), values), replace(claim.conclusion, values)
+    script = Script(context, entry.file, conclusion)
     for line in filter(_is_preamble, entry.hints):
         assert isinstance(line, ast.With)
         script.run(line.body, scope)

@@ -3,13 +3,15 @@
 import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 from verify.kernel import rules
 from verify.kernel.errors import InputError
 from verify.kernel.expressions import Scope
-from verify.kernel.notation import ZERO, and_, conjuncts, for_all, implies, not_
-from verify.kernel.terms import Term, bind, make, retype, symbol
-from verify.kernel.types import INT, VARIABLES, Type
+from verify.kernel.normalize import Normalizer
+from verify.kernel.notation import ZERO, and_, conjuncts, for_all, implies, not_, spine
+from verify.kernel.terms import Term, bind, make, retype, substitute, symbol
+from verify.kernel.types import BOOL, INT, VARIABLES, Type
 from verify.search.hints.lemmas import Visible
 from verify.search.smt.problem import Lemma
 
@@ -35,9 +37,33 @@ def called(node: ast.expr | None, *names: str) -> ast.Call | None:
     return node if is_call and isinstance(node, ast.Call) else None
 
 
+def sole_existential(formula: Term) -> Term:
+    """The one conjunct of a normal formula that says that something exists."""
+    found = [part for part in conjuncts(formula) if part.op == "not" and part.args[0].op == "all"]
+    if len(found) != 1:
+        raise InputError("expected one `any(...)` for each value; write `witness(any(P for x in D), w)`")
+    return found[0]
+
+
+def _links(formula: Term) -> list[Term]:
+    """A formula's conjuncts, with calls of definitions and of `lambda` written out."""
+    head, arguments = spine(formula)
+    if head.op == "named":
+        return _links(reduce(_applied, arguments, head.args[0]))
+    if head.op == "lam":
+        return _links(reduce(_applied, arguments, head))
+    return [link for part in formula.args for link in _links(part)] if formula.op == "and" else [formula]
+
+
+def _applied(function: Term, argument: Term) -> Term:
+    if function.op == "lam":
+        return substitute(function.args[0], [argument])
+    return make("app", function, argument)
+
+
 class Reader:
-    def __init__(self, visible: Visible) -> None:
-        self._visible = visible
+    def __init__(self, visible: Visible, normal: Normalizer, conclusion: Term) -> None:
+        self._visible, self._normal, self._conclusion = visible, normal, conclusion
 
     def core(self, name: str, values: Sequence[Term], element: Type | None = None) -> Application:
         lemma = self._visible.from_core(name)
@@ -74,7 +100,7 @@ class Reader:
                 )
         inner = scope.inner()
         variable = inner.name(name, symbol(name, type_))
-        values.insert(0, bind(variable, inner.typed(predicate, and_().type)))
+        values.insert(0, bind(variable, inner.typed(predicate, BOOL)))
         if "over" in options:
             return self.core("induction_over", values, type_[1])
         return self.core("induction_until" if "stop" in options else "induction_from", values)
@@ -90,7 +116,7 @@ class Reader:
         self, loop: ast.For, variable: Term, domain: Sequence[Term], comparisons: Term
     ) -> list[Application]:
         total = TOTALS["summing" if called(loop.iter, "summing") else "averaging"]
-        links = conjuncts(comparisons)
+        links = _links(comparisons)
         if not domain or any(link.op not in ("le", "eq") for link in links):
             raise InputError("this loop takes a set, and its block must end with <=, >= or ==")
         return [
@@ -131,17 +157,27 @@ class Reader:
                 )
         raise InputError("write `w = obtain(x for x in D if P)`")
 
+    def exhibited(self, call: ast.Call, scope: Scope) -> tuple[Term, list[ast.expr]]:
+        """For `witness(formula, values...)`: these. With no formula, the claim's conclusion is meant."""
+        if not call.args or call.keywords:
+            raise InputError("write `witness(w)` or `witness(any(P for x in D), w)`")
+        first, *rest = call.args
+        if rest and not isinstance(first, ast.Lambda) and (formula := scope.term(first)).type == BOOL:
+            return formula, rest
+        return sole_existential(self._normal(self._conclusion)), call.args
+
     def fact(self, line: ast.stmt, scope: Scope) -> Term | None:
         match line:
             case ast.Assert():
-                return scope.typed(line.test, and_().type)
+                return scope.typed(line.test, BOOL)
             case ast.If():
-                condition = scope.typed(line.test, and_().type)
+                condition = scope.typed(line.test, BOOL)
                 then = self.block(line.body, scope)
                 if not line.orelse:
                     return implies(condition, then)
                 otherwise = self.block(line.orelse, scope)
-                return then if then is otherwise else make("ite", condition, then, otherwise)
+                alike = self._normal(then) is self._normal(otherwise)
+                return then if alike else make("ite", condition, then, otherwise)
             case ast.For() if found := self.induction(line, scope):
                 return found.parts[1]
             case ast.For():
@@ -150,8 +186,8 @@ class Reader:
                     return for_all(variable, body, *domain)
                 sums = [application.parts[1] for application in self.summed(line, variable, domain, body)]
                 return sums[0] if len(sums) == 1 else and_(*sums)
-            case ast.Expr() if (call := called(line.value, "witness")) and call.args:
-                return scope.typed(call.args[0], and_().type)
+            case ast.Expr() if call := called(line.value, "witness"):
+                return self.exhibited(call, scope)[0]
             case ast.Expr() if not called(line.value, "at", "by", "unfold"):
                 found = self.application(line.value, scope)
                 return found.parts[1] if found else None

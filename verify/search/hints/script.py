@@ -9,17 +9,17 @@ from verify.claimfiles.loading import ClaimFile
 from verify.kernel import rules
 from verify.kernel.errors import InputError, Rejected
 from verify.kernel.expressions import Scope
-from verify.kernel.notation import TRUE, conjuncts, for_all, implies, not_
+from verify.kernel.notation import FALSE, TRUE, conjuncts, for_all, implies, not_
 from verify.kernel.terms import Term
 from verify.kernel.types import BOOL, REAL, fits
 from verify.search.hints.context import Context
-from verify.search.hints.reading import TOTALS, Application, Reader, called
+from verify.search.hints.reading import TOTALS, Application, Reader, called, sole_existential
 
 
 class Script:
-    def __init__(self, context: Context, file: ClaimFile) -> None:
+    def __init__(self, context: Context, file: ClaimFile, conclusion: Term = FALSE) -> None:
         self._context, self._normal, self._file = context, context.normal, file
-        self._reader = Reader(context.visible)
+        self._reader = Reader(context.visible, context.normal, conclusion)
 
     def run(self, lines: Sequence[ast.stmt], scope: Scope) -> None:
         for line in lines:
@@ -101,8 +101,9 @@ class Script:
             return [formula]
 
     def _call(self, call: ast.Call, scope: Scope) -> None:
-        if called(call, "witness") and len(call.args) > 1:
-            return self._exhibit(self._normal(scope.typed(call.args[0], BOOL)), call.args[1:], scope)
+        if called(call, "witness"):
+            formula, values = self._reader.exhibited(call, scope)
+            return self._exhibit(self._normal(formula), values, scope)
         if called(call, "at"):
             facts = self._instances(call, scope, insist=True)
         elif called(call, "by", "unfold"):
@@ -152,21 +153,21 @@ class Script:
                     del context.known[count:]
         return [fact for fact in facts if fact.op != "all" or fact is facts[-1]]
 
-    def _exhibit(self, existential: Term, nodes: Sequence[ast.expr], scope: Scope) -> None:
-        """`witness(formula, values...)`: prove that something exists by naming it."""
-        context, universal, values = self._context, not_(existential), []
-        remaining = universal
-        for node in nodes:
-            if remaining.op != "all":
-                raise InputError(
-                    f"expected `any(...)` over {len(nodes)} variable(s), got {context.show(existential)}"
-                )
-            values.append(self._normal(scope.typed(node, remaining.args[0].data[1])))
-            remaining = remaining.args[0].args[0]
-        guard, body = map(self._normal, rules.instance(universal, values))
-        context.prove(guard)
-        context.prove(not_(body))
-        context.learn(existential, context.builder.instantiate(universal, *values), guard, not_(body))
+    def _exhibit(self, formula: Term, nodes: Sequence[ast.expr], scope: Scope) -> None:
+        """Prove a normal formula that says that something exists, by naming it."""
+        context = self._context
+        if nodes and formula is not TRUE:
+            universal = not_(sole_existential(formula))
+            value = self._normal(scope.typed(nodes[0], universal.args[0].data[1]))
+            guard, body = map(self._normal, rules.instance(universal, [value]))
+            count = len(context.known)
+            context.prove(guard)
+            self._exhibit(not_(body), nodes[1:], scope)
+            del context.known[count:]
+            instance = context.builder.instantiate(universal, value)
+            context.learn(not_(universal), instance, guard, not_(body))
+        context.prove(formula)
+        context.learn(formula)
 
     def _obtain(self, name: str, call: ast.Call, scope: Scope) -> None:
         context = self._context

@@ -16,7 +16,7 @@ from verify.kernel.types import BOOL, INT, REAL, fits
 from verify.search.builder import Builder
 from verify.search.smt.congruence import Congruence
 from verify.search.smt.model import Model
-from verify.search.smt.nonlinear import refute_by_products
+from verify.search.smt.nonlinear import refute_by_products, split_zero_products
 from verify.search.smt.problem import Lemma, Problem
 from verify.search.smt.quantifiers import Quantifiers
 from verify.search.smt.replay import replay
@@ -69,7 +69,7 @@ class Engine:
 
     def _improve(self) -> bool:
         problem = self._problem
-        if self._saturate():
+        if self._saturate() or split_zero_products(problem):
             return True
         model = Model(problem)
         self._quiet_rounds += 1
