@@ -12,7 +12,16 @@ from verify.kernel.limits import budget
 
 ROLES = ("printed", "repair", "sharper", "step", "instance")
 KINDS = ("definition", "cited")
-_STATEMENT_KEYWORDS = ("title", "section", "kind", "misprint", "finding", "left_out", "printed_route")
+_STATEMENT_KEYWORDS = (
+    "title",
+    "section",
+    "place",
+    "kind",
+    "misprint",
+    "finding",
+    "left_out",
+    "printed_route",
+)
 _CLAIM_KEYWORDS = ("role", "reading", "open")
 
 
@@ -23,6 +32,7 @@ class Statement:
     file: ClaimFile = field(repr=False)
     title: str
     section: str
+    place: int = 1
     kind: str = ""
     misprint: str = ""
     finding: str = ""
@@ -79,6 +89,9 @@ def _keyword_fault(given: Mapping[str, Any], known: Iterable[str]) -> str:
         if keyword == "printed_route":
             if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
                 return "`printed_route` must be a list of ids"
+        elif keyword == "place":
+            if type(value) is not int or value < 1:
+                return "`place` must be a whole number from 1 on"
         elif not isinstance(value, str) or not value:
             return f"`{keyword}` must be a text"
     return ""
@@ -103,9 +116,9 @@ def file_names() -> list[str]:
     return [name for folder in FOLDERS for name in packaged_names(folder)]
 
 
-def _paper_order(statement: Statement) -> tuple[int, str]:
+def _paper_order(statement: Statement) -> tuple[int, str, int]:
     section = re.sub(r"\d+", lambda digits: digits[0].zfill(4), statement.section)
-    return list(FOLDERS).index(statement.paper), section
+    return list(FOLDERS).index(statement.paper), section, statement.place
 
 
 def _unknown(given: str, known: list[str]) -> InputError:
