@@ -160,6 +160,21 @@ def test_arbitrary_sets_on_every_ground_set(assume, show):
     assert settled(f"n: Int, {F}, A: Set, B: Set", assume, show, ground="n").verdict == "proved"
 
 
+def test_a_best_constant_on_every_ground_set():
+    parameters, assume = f"n: Int, {F}, A: Set, B: Set, c: Best", f"A <= N, B <= N, {POLYMATROID}"
+    result = settled(parameters, assume, "max(f(A), f(B)) >= c * f(A | B)", ground="n")
+    assert (result.verdict, result.best) == ("proved", fmpq(1, 2))
+
+
+@pytest.mark.parametrize(("factor", "verdict"), [(2, "proved"), (3, "refuted")])
+def test_regions_stand_in_for_too_many_cases(factor, verdict, monkeypatch):
+    monkeypatch.setattr("verify.search.automatic.verdicts._CASES_FOR_SETS", 1)
+    parameters, assume = f"{F}, A: Set, B: Set", f"A <= N, B <= N, {POLYMATROID}"
+    result = settled(parameters, assume, f"f(A) + f(B) >= {factor} * f(A & B)", ground="6")
+    assert result.verdict == verdict
+    assert bool(result.checked.certificate.lemmas) == (verdict == "proved")
+
+
 def test_a_claim_that_holds_on_the_regions_but_not_beyond_is_refuted():
     assume = f"A <= N, {POLYMATROID}, all(f({{e}}) <= 1 for e in N)"
     assert settled(f"n: Int, {F}, A: Set", assume, "f(A) <= 4", ground="n").counterexample["n"] == "5"

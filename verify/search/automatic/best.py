@@ -1,6 +1,6 @@
 """The best constant: the least ratio over all open branches, and the evidence that no better one holds."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -121,7 +121,7 @@ class _Minimizer(Explorer):
         return self.refute() if self.level else self.stuck("")
 
 
-def extreme(claim: Claim, domains: Terms) -> Extreme | None:
+def extreme(claim: Claim, cases: Iterable[Terms]) -> Extreme | None:
     """None if the right side is never positive."""
     left, right, lower = symbol("lhs", REAL), symbol("rhs", REAL), is_lower_bound(claim)
 
@@ -130,7 +130,7 @@ def extreme(claim: Claim, domains: Terms) -> Extreme | None:
 
     formula = and_(*claim.assumptions, not_(map_comparison(claim, named)), less(ZERO, right))
     record = None
-    for case in each_case(domains, {}):
+    for case in cases:
         search = _Minimizer(case, left if lower else minus(ZERO, left), right, record)
         search.explore(replace(formula, case))
         record = search.record

@@ -1,15 +1,17 @@
 """The values of a claim's ranged parameters, and of those that set the size of a ground set."""
 
 from collections.abc import Callable, Iterator
-from itertools import count, product
+from itertools import combinations, count, product
 
 from verify.kernel.claims import Claim
 from verify.kernel.evaluate import Evaluator
 from verify.kernel.normalize import literal
 from verify.kernel.obligations import Terms
-from verify.kernel.terms import Term, num, replace
-from verify.kernel.types import INT
+from verify.kernel.terms import Term, listing, num, replace
+from verify.kernel.types import INT, SET
 from verify.search.automatic.subterms import natural_order, walk
+
+_VENN_SETS = 3
 
 
 def each_case(
@@ -44,3 +46,17 @@ def growing_sizes(parameters: list[Term]) -> Iterator[tuple[int, Terms]]:
         for sizes in sorted(product(range(largest + 1), repeat=len(parameters)), key=sum):
             if largest in sizes:
                 yield largest, dict(zip(parameters, map(num, sizes), strict=True))
+
+
+def set_parameters(claim: Claim) -> list[Term]:
+    return [parameter for parameter in claim.parameters.values() if parameter.type == SET]
+
+
+def region_cases(claim: Claim, size: int, given: Terms) -> Iterator[Terms]:
+    """Values for a few sets, on `size` elements of which no two lie in the same sets. These are few."""
+    sets = [parameter for parameter in set_parameters(claim) if parameter not in given]
+    for regions in (
+        combinations(reversed(range(2 ** len(sets))), size) if 1 <= len(sets) <= _VENN_SETS else ()
+    ):
+        members = [[num(e) for e, region in enumerate(regions) if region >> j & 1] for j in range(len(sets))]
+        yield given | {p: listing("set", some) for p, some in zip(sets, members, strict=True)}

@@ -1,8 +1,8 @@
 """Counterexamples, on the smallest ground set first."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import combinations, takewhile
+from itertools import product, takewhile
 
 from verify.claimfiles.loading import Entry
 from verify.kernel.definedness import defined
@@ -10,18 +10,18 @@ from verify.kernel.errors import LimitError, Undecided, Undefined
 from verify.kernel.limits import budget
 from verify.kernel.notation import and_, not_
 from verify.kernel.obligations import Terms, closure, read_range
-from verify.kernel.terms import listing, num, replace
-from verify.kernel.types import INT, SET
-from verify.search.automatic.cases import each_case, growing_sizes, size_parameters
+from verify.kernel.terms import replace
+from verify.kernel.types import INT
+from verify.search.automatic.cases import each_case, growing_sizes, region_cases, size_parameters
 from verify.search.automatic.clock import is_late
 from verify.search.automatic.instances import fails
 from verify.search.automatic.models import Texts, find_model, satisfies
 from verify.search.certify import evaluates_true
 
 _LARGEST_GROUND_SET = 8
-_MOST_NUMBERS = 5000  # choices that are tried in a claim about integers alone
+_VENN_ELEMENTS = 4
+_MOST_NUMBERS = 1000  # choices that are tried in a claim about integers alone
 _WORK_FOR_A_SIZE = 2 * 10**7
-_VENN_SETS = 3
 
 
 class Counterexamples:
@@ -55,22 +55,20 @@ class Counterexamples:
                 yield found
 
     def _on_regions(self, sizes: Terms) -> Texts | None:
-        """One in which no two elements lie in the same ones of the claim's few sets. These are few."""
-        sets = [parameter for parameter in self.claim.parameters.values() if parameter.type == SET]
-        if self.domains or len(sizes) != 1 or not 1 <= len(sets) <= _VENN_SETS:
+        if self.domains or len(sizes) != 1:
             return None
-        (size,) = sizes.values()
-        for regions in combinations(reversed(range(2 ** len(sets))), size.data):
-            case = dict(sizes)
-            for j, parameter in enumerate(sets):
-                case[parameter] = listing(
-                    "set", [num(e) for e, region in enumerate(regions) if region >> j & 1]
-                )
-            if not fails(self.entry, self.failure, case) and (
-                found := find_model(self.claim, self.failure, case)
-            ):
-                return found
-        return None
+        return self._among(region_cases(self.claim, next(iter(sizes.values())).data, sizes))
+
+    def on_few_elements(self) -> Texts | None:
+        """A quick look, where the sets have too many values to go through."""
+        cases = product(each_case(self.domains, {}), range(1, _VENN_ELEMENTS + 1))
+        return self._among(c for case, size in cases for c in region_cases(self.claim, size, case))
+
+    def _among(self, cases: Iterable[Terms]) -> Texts | None:
+        models = (
+            find_model(self.claim, self.failure, c) for c in cases if not fails(self.entry, self.failure, c)
+        )
+        return next(filter(None, models), None)
 
     def _anywhere(self, sizes: Terms) -> Texts | None:
         for case in each_case(self.domains, sizes, self._may_fail):

@@ -18,11 +18,13 @@ def deduce(
     extra: Callable[[Builder], Fact] | None = None,
     promising: Iterable[int] = (),
     ignored: Iterable[Term] = (),
+    most_cases: float = float("inf"),
 ) -> Evidence:
     """`extra` gives one more fact to start from. Raises OpenBranch if the search ends without a proof."""
     builder = start_deduction(entry, obligation, unroll=True)
     builder.normal = GROUND
     tableau = Tableau(GROUND)
+    tableau.cases_left = most_cases
     tableau.ignored.update(ignored)
     tableau.relaxation.promising.update(promising)
     tableau.add(Fact(not_(builder.goal)))

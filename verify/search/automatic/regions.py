@@ -6,9 +6,9 @@ from itertools import product
 
 from verify.kernel.errors import Undecided
 from verify.kernel.notation import and_
-from verify.kernel.terms import Term, listing, make, num, replace
+from verify.kernel.terms import Term, listing, make, num, substitute
 from verify.kernel.types import SET
-from verify.search.automatic.subterms import GROUND, walk
+from verify.search.automatic.subterms import GROUND, abstraction, contains, walk
 
 _MOST_SETS = 4  # with the ground set
 _MOST_REGIONS = 8
@@ -46,8 +46,7 @@ class Diagram:
         if len(regions) > _MOST_REGIONS:
             raise Undecided("its sets have too many regions")
         masks = {s: sum(region[j] << i for i, region in enumerate(regions)) for j, s in enumerate(self.sets)}
-        self._values = {s: _literal(mask) for s, mask in masks.items() if s.op == "witness"}
-        self._values |= {s.args[1]: num(len(regions)) for s in self.sets if s.op == "range"}
+        self._values = {s: _literal(mask) for s, mask in masks.items()}
         self._values |= {x: num(i) for i, x in enumerate(self.elements)}
         self._masks = {s: masks[s] for s in self.passed}  # a ground set that no call mentions may hold more
         self._masks |= {listing("set", [x]): 1 << i for i, x in enumerate(self.elements)}
@@ -58,10 +57,12 @@ class Diagram:
         return make("subset", reduce(lambda a, b: make("diff", a, b), outside, inside), _literal(0))
 
     def mentions(self, formula: Term) -> bool:
-        return not formula.free.isdisjoint(self._values)
+        return any(contains(formula, term) for term in self._values)
 
     def grounded(self, term: Term) -> Term:
-        return GROUND(replace(term, self._values))
+        for part, value in self._values.items():
+            term = substitute(abstraction(term, part).args[0], [value])
+        return GROUND(term)
 
     def expressions(self) -> dict[Term, Term]:
         """For each ground set and single element, a shortest expression that it stands for."""

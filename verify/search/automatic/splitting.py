@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable
 
 from verify.kernel import rules
+from verify.kernel.errors import LimitError
 from verify.kernel.notation import FALSE, not_
 from verify.kernel.terms import Term
 from verify.kernel.types import INT
@@ -15,8 +16,13 @@ SLACK = 1e-6
 _SHORT_CLAUSE = 4
 
 
+class TooManyCases(LimitError):
+    """Cases are counted, and not timed, so that every machine makes the same choice."""
+
+
 class Splitter(Branch):
     large_sets_first = False
+    cases_left = float("inf")
 
     @abstractmethod
     def refute(self) -> Fact:
@@ -24,6 +30,9 @@ class Splitter(Branch):
 
     def case(self, formula: Term, enter: Callable[[Fact], None] | None = None) -> Fact:
         """Refute a supposition: the result is its negation, or a refutation that did not need it."""
+        self.cases_left -= 1
+        if self.cases_left < 0:
+            raise TooManyCases("past the limit on cases")
         with self.supposing(formula) as supposition:
             (enter or self.add)(supposition)
             refutation = self.refute()

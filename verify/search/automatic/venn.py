@@ -19,7 +19,7 @@ from verify.kernel.terms import Term, make, var
 from verify.kernel.types import INT, REAL, SET
 from verify.search.automatic.facts import Fact, instantiations
 from verify.search.automatic.regions import Diagram
-from verify.search.automatic.subterms import GROUND, walk
+from verify.search.automatic.subterms import GROUND, is_evaluable, walk
 from verify.search.automatic.tableau import Tableau
 from verify.search.certify import Evidence, start_deduction
 from verify.search.hints.context import Context
@@ -55,7 +55,7 @@ def _has_function(term: Term) -> bool:
 
 def _is_universal(formula: Term) -> bool:
     """Whether it quantifies over a whole type, or over the arguments of a function."""
-    return formula.op == "all" and (len(formula.args) == 1 or _has_function(formula))
+    return formula.op == "all" and (not is_evaluable(formula) or _has_function(formula))
 
 
 def _speaks_of_elements(formula: Term) -> bool:
