@@ -45,6 +45,12 @@ def _pieces(formula: Box, before: str, after: str) -> str:
                 head = _pieces(Box("row", parts[:widest]), before, "")
                 return f'<span class="flow">{head}{_pieces(parts[widest], "", end + after)}</span>'
             return _pieces(parts[widest], before + start, end + after)
+        if formula.kind in ("sub", "sup") and parts[0].width > _WIDEST_PIECE:
+            return _pieces(parts[0], before, _element(Box(formula.kind, (Box("row"), parts[1]))) + after)
+        if formula.kind == "cases" and formula.width > 2 * _WIDEST_PIECE:
+            lines = [_pieces(Box("flow", pair), "", "") for pair in zip(parts[::2], parts[1::2], strict=True)]
+            start, end = (elements and f"<math>{elements}</math>" for elements in (before, after))
+            return f'<span class="flow">{start}<span class="braced">{"".join(lines)}</span>{end}</span>'
         if formula.kind == "flow":
             last = len(parts) - 1
             pieces = [_pieces(part, before * (i == 0), after * (i == last)) for i, part in enumerate(parts)]

@@ -85,6 +85,8 @@ def to_tex(formula: Box) -> str:
                 sizes = ("", "")
             left, right = (size + _SIGNS.get(end, end) for size, end in zip(sizes, text, strict=True))
             return f"{left}{parts[0]}{right}"
+        case "sub" | "sup" if formula.parts[0].kind in ("fenced", "row"):  # braces would bar a line break
+            return f"{parts[0]}{'_' if kind == 'sub' else '^'}{{{parts[1]}}}"
         case "limits":
             operator = parts[0] if formula.parts[0].kind == "sign" else f"\\mathop{{{parts[0]}}}"
             return operator + "".join(f"{at}{{{part}}}" for at, part in zip("_^", parts[1:], strict=False))
