@@ -12,7 +12,7 @@ from scripts.benchmark import grounding
 from scripts.benchmark.harness import Comparison, Timed, require, time_call, time_process, time_verify
 from verify.proving.settling import prove
 
-_PATIENCE = 15, 45  # a peer is stopped at 15 times our time, or after 45 s
+_PATIENCE = 60  # seconds for a peer
 
 
 def compare(random: Random) -> Iterator[Comparison]:
@@ -33,7 +33,7 @@ def compare(random: Random) -> Iterator[Comparison]:
             ("mean over 6-sets, n = 12", grounding.mean_over_halves(12), 5),
         ):
             process, call = _ours(ratio, folder), time_call(lambda text=ratio.claim: str(prove(text)[0].best))
-            peer_name, peer = _faster_solver(ratio, folder, process)
+            peer_name, peer = _faster_solver(ratio, folder, process.answer)
             yield Comparison(f"prove, {work}, process", peer_name, process, peer, target)
             yield Comparison(f"prove, {work}, call", peer_name, call, peer)
 
@@ -43,7 +43,7 @@ def compare(random: Random) -> Iterator[Comparison]:
             ("mean over 4-sets, n = 8", grounding.mean_over_halves(8)),
         ):
             ours = _ours(ratio, folder)
-            peer_name, peer = _z3(ratio, folder, ours)
+            peer_name, peer = _z3(ratio, folder, ours.answer)
             yield Comparison(
                 f"prove, {work}, process", peer_name, ours, peer, 3 if peer.seconds > 2 else None
             )
@@ -56,7 +56,7 @@ def _ours(ratio: grounding.Ratio, folder: Path) -> Timed:
     )
 
 
-def _patiently(*command: object, seconds: float) -> Timed:
+def _patiently(*command: object, seconds: float = _PATIENCE) -> Timed:
     """A peer that is stopped prints nothing."""
     try:
         return time_process("sh", "-c", f'ulimit -t {int(seconds) + 1}; "$@" 2>&1', "sh", *command)
@@ -66,31 +66,26 @@ def _patiently(*command: object, seconds: float) -> Timed:
         return Timed(int(seconds) + 1, "")
 
 
-def _named(name: str, run: Timed, pattern: str, ours: Timed) -> tuple[str, Timed]:
+def _named(name: str, run: Timed, pattern: str, ours: str) -> tuple[str, Timed]:
     """A peer that was stopped has no answer to compare, and its name says so."""
     if not run.answer:
-        return f"{name}, stopped", Timed(run.seconds, ours.answer)
+        return f"{name}, stopped", Timed(run.seconds, ours)
     found = re.search(pattern, run.answer, re.MULTILINE)
     return name, Timed(run.seconds, found and found[1])
 
 
-def _patience(ours: Timed) -> float:
-    return min(_PATIENCE[0] * ours.seconds, _PATIENCE[1])
-
-
-def _faster_solver(ratio: grounding.Ratio, folder: Path, ours: Timed) -> tuple[str, Timed]:
+def _faster_solver(ratio: grounding.Ratio, folder: Path, ours: str) -> tuple[str, Timed]:
     program, solution = folder / "dual.lp", folder / "dual.sol"
     program.write_text(grounding.dual_program(ratio), encoding="utf-8")
-    exactly = "--readmode=1", "--solvemode=2", "-f0", "-o0"
-    soplex = _patiently("soplex", *exactly, "-X", program, seconds=_patience(ours))
-    qsopt = _patiently("esolver", "-L", "-O", solution, program, seconds=min(soplex.seconds, _patience(ours)))
+    soplex = _patiently("soplex", "--readmode=1", "--solvemode=2", "-f0", "-o0", "-X", program)
+    qsopt = _patiently("esolver", "-L", "-O", solution, program, seconds=soplex.seconds)
     qsopt = qsopt.read(lambda out: out and solution.read_text(encoding="utf-8"))
-    runs = _named("SoPlex", soplex, r"^c\s+(\S+)", ours), _named("QSopt_ex", qsopt, r"Value = (\S+)", ours)
+    runs = [_named("SoPlex", soplex, r"^c\s+(\S+)", ours), _named("QSopt_ex", qsopt, r"Value = (\S+)", ours)]
     return min(runs, key=lambda run: run[1].seconds)
 
 
-def _z3(ratio: grounding.Ratio, folder: Path, ours: Timed) -> tuple[str, Timed]:
+def _z3(ratio: grounding.Ratio, folder: Path, constant: str) -> tuple[str, Timed]:
     """z3 is given the constant, and only has to confirm that it holds."""
-    (folder / "negation.smt2").write_text(grounding.negation_in_smtlib(ratio, ours.answer), encoding="utf-8")
-    run = _patiently("z3", folder / "negation.smt2", seconds=_patience(ours))
-    return _named("z3", run.read(lambda out: out.replace("unsat", ours.answer)), r"^(\S+)", ours)
+    (folder / "negation.smt2").write_text(grounding.negation_in_smtlib(ratio, constant), encoding="utf-8")
+    run = _patiently("z3", folder / "negation.smt2").read(lambda out: out.replace("unsat", constant))
+    return _named("z3", run, r"^(\S+)", constant)
