@@ -195,6 +195,8 @@ def test_an_undefined_value_neither_proves_nor_refutes():
     result = settled(F, POLYMATROID, "f({0}) / f(N) <= 1")
     assert result.verdict == "undecided"
     assert "`f({0}) / f(N)` in it divides by zero" in result.reason
+    never = settled(F, "max(e for e in set()) <= f(N)", "f(N) >= 0")
+    assert "has nothing to choose from" in never.reason
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,7 @@ from verify.search.automatic.values import Assignment, decided, numbers, value_t
 
 Texts = dict[str, str]
 _SMALL_INTEGERS = 12
+_MOST_UNDEFINED = 20  # proposals; an undefined integer would have the search try its values without end
 
 
 class Explorer(Tableau):
@@ -150,6 +151,8 @@ def find_model(
                 raise _Found(texts)
         except Undefined as error:
             undefined.append(error)
+            if len(undefined) == _MOST_UNDEFINED:
+                raise
         except Undecided:  # a quantifier over a whole type, or two balls that overlap
             unevaluated.append(texts)
 
