@@ -62,7 +62,7 @@ def test_the_usual_trials_could_reject_the_bound(check):
 def test_a_planted_wrong_bound_fails(cli, key, wrong):
     run = cli("sample", key, "--bound", wrong)
     assert run.code == 1
-    assert "DISAGREES" in run.out
+    assert "DISAGREES  (given by --bound)" in run.out
 
 
 def test_a_wrong_sampler_fails(monkeypatch):

@@ -75,7 +75,7 @@ def _print_checks(result: "CrossChecks", instances: bool) -> None:
             "[{}, {}]".format(*(decimal(end) for end in outcome.interval)),
             f"{_SIGNS[outcome.relation]} {decimal(outcome.bound, 4)}",
             ("agrees" if outcome.could_fail else "too few trials") if outcome.agrees else "DISAGREES",
-            f"derived from {outcome.claim}" if outcome.derived else outcome.claim,
+            f"derived from {outcome.claim}" if outcome.derived else outcome.claim or "(given by --bound)",
         )
         for outcome in result.checks
     ]
@@ -100,6 +100,7 @@ def _print_identities(result: "CrossChecks") -> None:
     agreeing = [identity for identity in tested if identity.agrees]
     print(
         f"{len(agreeing)} of {len(tested)} identities agree, at {sum(x.points for x in tested):,} points and "
-        f"{result.digits} digits ({sum(not x.nonzero for x in agreeing)} only where both sides are 0); "
-        f"no point was found for {len(result.identities) - len(tested)} more."
+        f"{result.digits} digits ({sum(not x.nonzero for x in agreeing)} only where both sides are 0)."
     )
+    if untested := len(result.identities) - len(tested):
+        print(f"No point was found for {untested} more.")

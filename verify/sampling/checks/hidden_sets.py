@@ -55,7 +55,7 @@ def _capped_share(rng: Generator) -> fmpq:
     return function.value(random_subset(rng, samples.sets[int(samples.numerators.argmax())], _K)) / cap
 
 
-@check("ops.theorem8", "mean", "ops.planted.mean_overlap", derived=True)
+@check("ops.theorem8", "mean", "library.random_subsets.mean_overlap", derived=True)
 def capped_mean(rng: Generator) -> Experiment:
     return Experiment(
         f"mean ratio of a random part of the best sample, {_SETTING}",

@@ -42,12 +42,12 @@ class Outcome:
     """One check. It `agrees` unless its whole interval contradicts `quantity relation bound`.
 
     `could_fail` is false if no result of so few trials would have done that. `claim` is the proved claim that
-    states the bound; if `derived` is set, the bound is only worked out from it.
+    states the bound, or None for a planted one. If `derived` is set, the bound is only worked out from it.
     """
 
     id: str
     name: str
-    claim: str
+    claim: str | None
     derived: bool
     quantity: str
     trials: int
@@ -104,8 +104,8 @@ def _run(check: Check, seed: int, scale: fmpq, miss: fmpq, planted: fmpq | None)
     return Outcome(
         id=check.id,
         name=check.name,
-        claim=check.claim,
-        derived=check.derived,
+        claim=check.claim if planted is None else None,
+        derived=check.derived and planted is None,
         quantity=experiment.quantity,
         trials=trials,
         estimate=fmpq(successes, trials),
