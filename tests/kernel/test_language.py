@@ -63,6 +63,10 @@ A | R ; Set[Real]
 A - R ; Set
 {t for t in R if p} ; Set[Real]
 {set(), {A}} ; Set[Set[Set]]
+[set(), subsets(A)] ; Seq[Set[Set]]
+{[], s} ; Set[Seq[Int]]
+[set(), R] ; Seq[Set[Real]]
+[set(), {A}, set()][0] ; Set[Set]
 tuples(A, 2) ; Set[Seq[Int]]
 table({1: 2}, x) ; Fn[Int, Real]
 lambda S, k: 1/2 ; Fn[Set, Int, Real]
@@ -134,6 +138,7 @@ FAULTS = [
     ("show(x is x)", "3:10: the language has no such comparison"),
     ("show(1 | 2 > 0)", "3:10: the language has no such operator"),
     ("show({1} == 1)", "3:10: Set and Int do not go together"),
+    ("show(len({1} | []) > 0)", "3:14: Set and Seq[Int] do not go together"),
     ("show(x.real > 0)", "3:10: the claim language has no such expression"),
     ("show(__import__('os'))", "3:10: unknown name"),
     ("show(f'{1.5}')", "3:10: the claim language has no such expression"),
@@ -242,6 +247,7 @@ def test_definedness(term, text, condition):
         "1 / (sqrt(2) ** 2 - 2)",
         "max([2, sqrt(2) ** 2])",
         "exp(exp(exp(100))) > 0",
+        "all(all(k + m > 0 for m in Int) for k in {1})",
     ],
 )
 def test_a_ball_never_guesses(term, text):
@@ -275,6 +281,16 @@ def test_an_encoding_comment_changes_nothing():
 
 def test_a_name_means_what_it_meant_where_it_was_written(checked):
     assert checked("", "k = 1", "h = lambda m: k", "k = 2", "show(h(0) == 1, k == 2)").axioms == set()
+
+
+def test_a_definition_has_names_of_its_own(checked):
+    before = "k = 1\ndef h(n: Int):\n    k = 2\n    return k * n"
+    assert checked("", "show(h(3) == 6, k == 1)", before=before).axioms == set()
+
+
+def test_an_empty_set_takes_the_type_of_a_named_neighbour():
+    text = "@claim\ndef c(F: Set[Set]): show(len([set(), F]) == 2)"
+    assert read_module(text, "a").claims["c"]().conclusion.op == "eq"
 
 
 def test_a_set_may_be_called_t(checked):

@@ -3,14 +3,17 @@
 import sys
 
 import pytest
+from flint import fmpq
 
 from verify.kernel import limits
 from verify.kernel.certificate import load, loads
 from verify.kernel.errors import LimitError
 from verify.kernel.evaluate import Evaluator
 from verify.kernel.limits import budget, spend
+from verify.kernel.polynomials import product
 from verify.kernel.syntax import parse
-from verify.kernel.terms import make, num
+from verify.kernel.terms import make, num, symbol
+from verify.kernel.types import INT
 
 
 def test_work_is_counted_against_every_budget():
@@ -86,6 +89,8 @@ def test_members_and_bits(term, monkeypatch, within, past):
         "sum(len(range(2000) | {k}) for k in range(50))",
         "range(2 ** 10000, 2 ** 10000 + 1000)",
         "subsets(range(14))",
+        "range(30000)",
+        "3 ** 1000000",
         "tuples(range(3), 8)",
     ],
 )
@@ -93,6 +98,20 @@ def test_work_is_charged(term, text):
     read = term(text)
     with pytest.raises(LimitError, match="work"), budget(10**5):
         Evaluator()(read)
+
+
+def test_terms_and_polynomials_are_charged(term):
+    with pytest.raises(LimitError, match="work"), budget(10**4):
+        [symbol("fresh", INT) for _ in range(200)]
+    power = {(term("x"),) * 2000: fmpq(1)}
+    with pytest.raises(LimitError, match="work"), budget(3000):
+        product(power, power)
+
+
+def test_a_loop_is_not_run_again_for_the_same_values(term):
+    read = term("sum(sum(n * k for n in range(200)) * m for k in range(2) for m in range(500))")
+    with budget(10**5):
+        assert Evaluator()(read) == 19900 * 124750
 
 
 def test_a_search_that_ends_early_pays_only_for_that(term):
@@ -121,7 +140,7 @@ def test_texts(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "FILE_BYTES", 30)
     monkeypatch.setattr(limits, "TOKENS", 5)
     (tmp_path / "c.json").write_text(" " * 31)
-    assert parse("first + second + third", "a").body
+    assert parse("first + second + third".ljust(30), "a").body
     for refused in (lambda: load(tmp_path / "c.json"), lambda: parse("#" * 31, "a")):
         with pytest.raises(LimitError, match="30 bytes"):
             refused()

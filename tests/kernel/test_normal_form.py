@@ -1,10 +1,12 @@
 """What the normal form identifies, and what it must keep apart."""
 
+from hashlib import blake2b
+
 import pytest
 
 from verify.kernel.normalize import Normalizer
 from verify.kernel.notation import FALSE, TRUE, lam
-from verify.kernel.terms import make, num, var
+from verify.kernel.terms import Term, make, num, var
 from verify.kernel.types import INT, REAL
 
 SAME = """
@@ -128,9 +130,13 @@ def test_unrolling_leaves_what_it_cannot_evaluate(term, text):
     assert Normalizer(unroll=True)(term(text)) not in (TRUE, FALSE)
 
 
+def test_a_literal_set_is_sorted_by_digest(term):
+    members = list(Normalizer(unroll=True)(term("range(9)")).args)
+    assert len(members) == 9 and members == sorted(members, key=Term.order)
+
+
 def test_the_order_is_the_documented_digest():
     """Stored certificates number their terms in this order, so it cannot change within a format."""
-    from hashlib import blake2b
 
     def digest(head, *parts):
         return blake2b(head.encode() + b"".join(parts), digest_size=8).digest()

@@ -2,9 +2,11 @@
 
 import pytest
 
+from verify.kernel import rules
 from verify.kernel.claims import axioms
 from verify.kernel.deduction import Deduction
 from verify.kernel.errors import Rejected
+from verify.kernel.normalize import Normalizer
 from verify.kernel.notation import lam
 from verify.kernel.terms import make, num, replace
 from verify.kernel.types import spell
@@ -152,7 +154,7 @@ REJECTED = {
         ("p", [("evaluate", "1")], "does not evaluate to True"),
         ("p", [("evaluate", "p")], "cannot settle an unknown"),
         ("p", [("evaluate", "all(k == k for k in Int)")], "cannot settle an unknown"),
-        ("p", [("evaluate", "1 / 0 == 0")], "divides by zero"),
+        ("p", [("evaluate", "1 / 0 == 0")], "a term divides by zero"),
         ("p", [("evaluate", "sqrt(2) ** 2 != 2")], "cannot compare"),
     ],
     "arith": [
@@ -208,7 +210,7 @@ MALFORMED = [
     (["sum", ["lam", "Int", "p"], "A"], "does not apply"),
     (["app", "f", "R"], "does not apply"),
     (["pow", "x", "y"], "does not apply"),
-    (["add"], "does not apply"),
+    (["add"], "does not apply to nothing"),
     (["not", "p", "q"], "does not apply"),
     (["and", "x"], "does not apply"),
     (["diff", "A", "subsets(A)"], "do not go together"),
@@ -305,6 +307,19 @@ def test_a_term_number_must_have_been_given_out(deduce):
         deduce("True", [("suppose", 0), ("suppose", count - 1)])
     with pytest.raises(Rejected, match="malformed"):
         deduce("True", [("suppose", count)])
+
+
+def test_arguments_are_numbered_first(term):
+    proof = Deduction(term("not exp(1) >= 0"), None, unroll=False)
+    assert proof.terms == [term(text) for text in ("0", "1", "exp(1)", "exp(1) >= 0")]
+    assert proof.step(["suppose", ["le", 2, ["num", "1"]]]) is proof.terms[-1]
+    assert proof.terms[4] is term("exp(1) <= 1")
+
+
+def test_three_values_go_to_their_own_variables(term):
+    universal = term("all(g(a, b) < c for a in Int for b in Int for c in Int)")
+    normal = Normalizer(unroll=False)
+    assert normal(rules.instance(universal, [num(1), num(2), num(3)])[1]) is normal(term("g(1, 2) < 3"))
 
 
 def test_a_later_domain_depends_on_the_earlier_value(deduce, term):

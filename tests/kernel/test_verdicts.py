@@ -4,8 +4,11 @@ import json
 
 import pytest
 
-from verify.kernel.certificate import load, loads
+from verify.kernel.certificate import Certificate, load, loads
+from verify.kernel.checker import claim_of
 from verify.kernel.errors import Rejected
+from verify.kernel.normalize import Normalizer
+from verify.kernel.obligations import obligations
 
 BY_NORMAL_FORM = {"unroll": False, "steps": []}
 SMALL = {"range": {"n": "range(1, 4)"}, "values": {"n": "1"}}
@@ -152,6 +155,10 @@ def test_an_attained_best_constant(checked, show, best, n, message):
 def test_the_best_parameter_is_not_the_certificates_to_choose(checked):
     with pytest.raises(Rejected, match="cannot occur in the assumptions"):
         checked("n: Int, c: Best", "assume(c < 2)", "show(n >= c * 1)", **SMALL, best="1", attained=True)
+    with pytest.raises(Rejected, match="cannot occur in the assumptions"):
+        checked(
+            "n: Int, c: Best", "assume(n > 0, c < 2)", "show(n >= c * 1)", **SMALL, best="1", attained=True
+        )
     with pytest.raises(Rejected, match="no parameter 'c'"):
         checked("c: Best", "show(1 >= c * 1)", verdict="refuted", values={"c": "2"})
     with pytest.raises(Rejected, match="does not fit"):
@@ -162,11 +169,6 @@ def test_the_best_parameter_is_not_the_certificates_to_choose(checked):
 
 @pytest.mark.parametrize(("relation", "better"), [(">=", "t > 1"), ("<=", "t < 1")])
 def test_what_an_unattained_best_constant_owes(term, relation, better):
-    from verify.kernel.certificate import Certificate
-    from verify.kernel.checker import claim_of
-    from verify.kernel.normalize import Normalizer
-    from verify.kernel.obligations import obligations
-
     source = f"@claim\ndef c(u: Real, t: Best):\n    assume(u > 5)\n    show(exp(u) {relation} t * u)"
     certificate = Certificate(id="c", verdict="proved", source=source, best="1", values={"u": "4"})
     expected = {

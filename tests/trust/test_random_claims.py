@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from scripts.trust import random_claims
 from scripts.trust.trials import tally
+from verify.kernel.certificate import Certificate
 
 
 def test_against_brute_force():
@@ -31,8 +32,6 @@ def test_against_z3():
 
 
 def test_the_comparison_would_notice_a_false_verdict(monkeypatch):
-    from verify.kernel.certificate import Certificate
-
     claimed = Certificate(id="c", verdict="vacuous", source="")
     monkeypatch.setattr(random_claims, "_certificate", lambda _: claimed)
     with pytest.raises(AssertionError):
