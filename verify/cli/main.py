@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -50,6 +51,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
     gc.set_threshold(100_000, 50, 100)  # terms are many and live long, so frequent collection only costs time
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads costs more than they give here
+    if isinstance(sys.stdout, io.TextIOWrapper):  # results hold signs such as ≥, whatever the locale
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         code = _run(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()

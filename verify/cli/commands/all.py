@@ -80,9 +80,11 @@ def _print_claims(review: Review) -> None:
     for found in review.statements:
         print(f"{found.id}: {found.status or 'some of its claims'}")
         print_wrapped([row(claim.entry.name, claim) for claim in found.claims], "  ")
-    if review.lemmas:
-        print("shared lemmas")
-        print_wrapped([row(lemma.entry.id, lemma) for lemma in review.lemmas], "  ")
+    shown = {found.id for found in review.statements}  # their own lemmas matter only when they fail
+    lemmas = [lemma for lemma in review.lemmas if lemma.entry.file.name not in shown or lemma.outcome.error]
+    if lemmas:
+        print("lemmas")
+        print_wrapped([row(lemma.entry.id, lemma) for lemma in lemmas], "  ")
 
 
 def _print_totals(review: Review, folder: object) -> None:
