@@ -5,10 +5,13 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import deepcopy
+from importlib.util import find_spec
 from pathlib import Path
 from random import Random
 from typing import Any
 
+from verify.export.smtlib.opinion import confirm_script
+from verify.export.smtlib.script import export
 from verify.kernel.certificate import Certificate, load, loads
 from verify.kernel.checker import claim_of
 from verify.kernel.claims import axioms
@@ -71,7 +74,7 @@ class Mutator:
             original = json.loads(path.read_bytes())
             with suppress(IndexError):
                 kind(mutant := deepcopy(original))
-                if mutant != original:
+                if loads(json.dumps(mutant)) != load(path):
                     break
         else:
             raise AssertionError(f"no certificate can be given the damage {kind.__name__}")
@@ -83,7 +86,12 @@ class Mutator:
             kind.__name__,
             path,
         )
-        return f"{kind.__name__}: still a proof"
+        if mutant["evidence"] == original["evidence"] or not find_spec("z3"):
+            return f"{kind.__name__}: still a proof"
+        lemmas = {name: packaged_claim(name) for name in certificate.lemmas}
+        failures = confirm_script(export(certificate, claim_of(certificate), lemmas).text)
+        assert not failures, (kind.__name__, path, failures)
+        return f"{kind.__name__}: still a proof, confirmed by z3"
 
     def _accepts(self, certificate: Certificate) -> bool:
         """As `verify check` does, but with the lemmas in the folder taken as checked."""

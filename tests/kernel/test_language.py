@@ -72,6 +72,7 @@ table({1: 2}, x) ; Fn[Int, Real]
 lambda S, k: 1/2 ; Fn[Set, Int, Real]
 lambda S: 1/2 ; SetFunction
 H ; Fn[Fn[Int, Real], Real]
+lambda a, b, c: 0 ; Fn[Int, Int, Int, Int]
 """
 
 UNDEFINED = """
@@ -115,6 +116,8 @@ all(1 / t > 0 for t in Real) ; all(t != 0 for t in Real)
 g(0, 1 // i) ; i != 0
 H(lambda k: 1 / k) ; all(k != 0 for k in Int)
 H(g(0)) ; True
+all(H(h) > 0 for h in Fn[Int, Real]) ; True
+all(H(G(0)) > 0 for G in Fn[Int, Int, Real]) ; True
 at_one(lambda k: 1 / (k - i)) ; i != 1
 at_one(g(1 // i)) ; i != 0
 (lambda m: 0)(1 // i) ; i != 0

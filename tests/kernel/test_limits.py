@@ -154,6 +154,11 @@ def test_literals(text):
         parse(text, "a")
 
 
+def test_a_long_literal(term):
+    with pytest.raises(LimitError, match="bits"):
+        term("0x" + "f" * (limits.NUMBER_BITS // 4 + 1))
+
+
 def test_nested_json():
     with pytest.raises(LimitError, match="nesting"):
         loads("[" * 10**6)

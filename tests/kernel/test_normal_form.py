@@ -130,6 +130,12 @@ def test_unrolling_leaves_what_it_cannot_evaluate(term, text):
     assert Normalizer(unroll=True)(term(text)) not in (TRUE, FALSE)
 
 
+def test_a_bound_sequence_keeps_its_binder(term):
+    normal = Normalizer(unroll=False)
+    spelt_out = "all(len(t) == i and all(t[k] in A for k in range(i)) for t in Seq[Int])"
+    assert normal(term("all(t in tuples(A, i) for t in Seq[Int])")) is normal(term(spelt_out))
+
+
 def test_a_literal_set_is_sorted_by_digest(term):
     members = list(Normalizer(unroll=True)(term("range(9)")).args)
     assert len(members) == 9 and members == sorted(members, key=Term.order)

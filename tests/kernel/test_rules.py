@@ -208,6 +208,7 @@ MALFORMED = [
     (["all", ["lam", "Int", "x"], "A"], "does not apply"),
     (["all", ["lam", "Int", "x"]], "does not apply"),
     (["sum", ["lam", "Int", "p"], "A"], "does not apply"),
+    (["le", "x", ["sum", ["lam", "Int", "p"], "A"]], "`sum` does not apply"),
     (["app", "f", "R"], "does not apply"),
     (["pow", "x", "y"], "does not apply"),
     (["add"], "does not apply to nothing"),
@@ -314,6 +315,11 @@ def test_arguments_are_numbered_first(term):
     assert proof.terms == [term(text) for text in ("0", "1", "exp(1)", "exp(1) >= 0")]
     assert proof.step(["suppose", ["le", 2, ["num", "1"]]]) is proof.terms[-1]
     assert proof.terms[4] is term("exp(1) <= 1")
+
+
+def test_an_equation_is_a_list(term):
+    with pytest.raises(Rejected, match="a multiplier and a term"):
+        Deduction(term("p"), None, unroll=False).check([["arith", [], [7]]])
 
 
 def test_three_values_go_to_their_own_variables(term):

@@ -191,6 +191,13 @@ def test_only_a_lemma_may_rest_on_the_total_model(checked, show):
         checked("x: Real", f"show({show})", values={"x": "1"}, evidence=evidence)
 
 
+def test_a_deduction_must_show_the_range_defined(checked):
+    fields = {"values": {"n": "1"}, "evidence": dict.fromkeys(["statement", "instance"], BY_NORMAL_FORM)}
+    assert checked("n: Int", "show(n == n)", range={"n": "{1}"}, **fields)
+    with pytest.raises(Rejected, match="statement: the deduction ends"):
+        checked("n: Int", "show(n == n)", range={"n": "{1, 1 // 0}"}, **fields)
+
+
 def citing(checked, lemma, **fields):
     evidence = {"statement": {"unroll": False, "steps": [["lemma", "other", {}], ["axiom", "induction", {}]]}}
     fields = {"lemmas": ["other"], "axioms": ["induction"]} | fields
@@ -223,3 +230,9 @@ def test_a_routine_must_exist_even_where_nothing_is_evaluated(checked):
     evidence = dict.fromkeys(["statement", "instance"], BY_NORMAL_FORM)
     with pytest.raises(Rejected, match="no trusted routine"):
         checked("", "show(True)", evidence=evidence, trusted_routines=["\x1b[2J"])
+
+
+def test_a_best_constant_under_a_whole_type(checked):
+    fields = {"best": "1", "attained": True, "evidence": {"statement": BY_NORMAL_FORM}}
+    with pytest.raises(Rejected, match="instance: evaluation cannot settle"):
+        checked("c: Best", "show(all(t >= c * t for t in Real))", **fields)

@@ -6,6 +6,7 @@ import pytest
 
 from scripts.trust import fuzzing, mutants
 from scripts.trust.trials import tally
+from verify.kernel.errors import Rejected
 from verify.store.linking import files_in
 
 
@@ -18,7 +19,7 @@ def test_mutants_of_real_certificates(searched):
 
 def test_a_checker_that_accepts_anything_would_be_noticed(searched, monkeypatch):
     monkeypatch.setattr(mutants, "check_steps", lambda *_: None)
-    with pytest.raises(AssertionError):
+    with pytest.raises((AssertionError, Rejected)):
         tally(mutants.Mutator(searched), range(30))
 
 

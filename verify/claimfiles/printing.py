@@ -121,7 +121,8 @@ class _Printer:
         if op in _RELATIONS:
             return self._relation(term, negated=False)
         if op == "lam" and args[0].op == "lookup" and _is_table(args[0]):
-            return self._table(*args[0].args[1:3], substitute(args[0].args[3], [ZERO])), ATOM
+            _, keys, values, default = args[0].args
+            return self._table(keys, values, substitute(default, [ZERO])), ATOM
         if op in BINDERS or op in ("tabulate", "lam"):
             return self._binder(op, term if op == "lam" else args[0], args[1:])
         match op:
