@@ -19,6 +19,12 @@ from verify.kernel.types import REAL, SET, function
 _WORK = 3 * 10**5  # for tracing a claim that holds; a larger one goes without
 _WORK_IF_REFUTED = 10**7
 
+_Calls = dict[Term, dict[Members, None]]
+
+
+class _Covered(Exception):
+    """No further call could give a warning."""
+
 
 def only_zero(checked: Checked, given: Collection[str]) -> list[str]:
     """The search gives an instance a zero function only where it finds no other. It did not pick `given`."""
@@ -46,7 +52,8 @@ def unconstrained_uses(checked: Checked) -> list[str]:
         values = read_values(claim, certificate.values)
         if claim.best is not None:
             values[claim.best] = num(read_rational(certificate.best))
-        assumed, shown = _calls(and_(*claim.assumptions), values), _calls(claim.conclusion, values)
+        shown = _calls(claim.conclusion, values)
+        assumed = _calls(and_(*claim.assumptions), values, until=shown)
         found = []
         for f, calls in assumed.items():
             known = frozenset[Value]().union(*calls)
@@ -61,20 +68,26 @@ def unconstrained_uses(checked: Checked) -> list[str]:
     return []
 
 
-def _calls(formula: Term, values: Terms) -> dict[Term, dict[Members, None]]:
-    """The sets at which evaluation calls each set function."""
-    calls: dict[Term, dict[Members, None]] = {p: {} for p in values if p.type == function(SET, REAL)}
+def _calls(formula: Term, values: Terms, until: _Calls | None = None) -> _Calls:
+    """The sets at which evaluation calls each set function, or enough to cover the elements of `until`."""
+    calls: _Calls = {p: {} for p in values if p.type == function(SET, REAL)}
+    missing = {p: set[Value]().union(*sets) for p, sets in (until or {}).items()}
 
     def recording(parameter: Term) -> Callable[[Members], Value]:
         f = Evaluator()(values[parameter])
 
         def call(members: Members) -> Value:
             calls[parameter][members] = None
+            if missing:
+                missing[parameter] -= members
+                if not any(missing.values()):
+                    raise _Covered
             return f(members)
 
         return call
 
-    Evaluator({p: recording(p) for p in calls})(
-        replace(formula, {p: v for p, v in values.items() if p not in calls})
-    )
+    with suppress(_Covered):
+        Evaluator({p: recording(p) for p in calls})(
+            replace(formula, {p: v for p, v in values.items() if p not in calls})
+        )
     return calls

@@ -7,6 +7,7 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import reduce
+from itertools import count
 from typing import Any
 
 from flint import fmpq
@@ -16,17 +17,19 @@ from verify.kernel import polynomials as poly
 from verify.kernel import rules
 from verify.kernel.checker import Checked, claim_of, goal_of
 from verify.kernel.claims import axioms
-from verify.kernel.deduction import Deduction, Step
+from verify.kernel.deduction import Step
 from verify.kernel.limits import budget
 from verify.kernel.notation import FALSE, TRUE, ZERO, and_, apply, conjuncts, not_
 from verify.kernel.obligations import closure, read_range
 from verify.kernel.syntax import parse, read_rational
 from verify.kernel.terms import Term, make, num, replace, substitute
+from verify.kernel.types import SET
 from verify.search.automatic.assumptions import opened_cases
-from verify.search.automatic.subterms import GROUND
+from verify.search.builder import Replay, instance
 
 CONCLUSION = "the conclusion fails"
 CASE = "case or earlier step"
+EQUAL = "equal arguments"
 
 
 @dataclass(frozen=True)
@@ -47,10 +50,11 @@ class WeightedSum:
 
 @dataclass
 class Derivation:
-    """Print its terms with `wording.readable(term, names)`."""
+    """Print its terms with `wording.readable(term, words)`."""
 
     sums: list[WeightedSum] = field(default_factory=list)  # one for each case of the proof
     names: dict[Term, str] = field(default_factory=dict)  # of the witnesses that stand for parameters
+    words: dict[Term, str] = field(default_factory=dict)  # those, the other witnesses, and sets such as N
     used: list[str] = field(default_factory=list)  # assumptions, as written
     unused: list[str] = field(default_factory=list)
 
@@ -79,7 +83,7 @@ def derivation(checked: Checked) -> Derivation | None:
         return tracer.finished()
 
 
-class _Tracer(Deduction):
+class _Tracer(Replay):
     def __init__(self, checked: Checked, unroll: bool) -> None:
         claim, certificate = self.claim, self.certificate = checked.claim, checked.certificate
         self.best = (
@@ -92,7 +96,6 @@ class _Tracer(Deduction):
         is_vacuous = certificate.verdict == "vacuous"
         self.body = not_(and_(*claim.assumptions)) if is_vacuous else replace(claim.body, self.best)
         super().__init__(goal_of(claim, closure(self.body, self.domains, rest)), self._cited, unroll)
-        self.normal = GROUND if unroll else self.normal
         self.result = Derivation()
         self.texts = assumption_texts(self.certificate.source)
         self._written: list[Term] = []  # the terms of the current step
@@ -114,7 +117,26 @@ class _Tracer(Deduction):
                 self.used.update(self.texts)  # any of them may have served
             else:
                 self.result.names |= case.names
+                self._name_sets({self.claim.parameters[name]: w for w, name in case.names.items()})
                 self._mark_case(case.formulas)
+
+    def _name_sets(self, witnesses: dict[Term, Term]) -> None:
+        for name, term in self.claim.scope.names.items():
+            varies = term.type == SET and term.free and term.free <= witnesses.keys()
+            if varies and (normal := self.normal(replace(term, witnesses))).op == "range":
+                self.result.words[normal] = name
+
+    def _name_witnesses(self) -> None:
+        """Those of the conclusion's quantifiers get letters that the claim does not use."""
+        words, terms = self.result.words, [s.inequality for case in self.result.sums for s in case.summands]
+        words |= self.result.names
+        taken = {*self.claim.scope.names, *self.claim.parameters}
+        for leaf in dict.fromkeys(leaf for term in terms for leaf in sorted(term.free, key=Term.order)):
+            if leaf not in words:
+                letters = "STXYZ" if leaf.type == SET else "uvw"
+                choices = (f"{letter}{i or ''}" for i in count() for letter in letters)
+                words[leaf] = next(name for name in choices if name not in taken)
+                taken.add(words[leaf])
 
     def _mark_case(self, formulas: list[Term]) -> None:
         for text, formula in zip([*self.texts, CONCLUSION], formulas, strict=True):
@@ -164,9 +186,10 @@ class _Tracer(Deduction):
         if origin == "substitution":
             before = conjuncts(self.normal(apply(values[0], values[1])))
             inherited = next((self.origins[part] for part in before if part in self.origins), CASE)
+            inherited = inherited if before else EQUAL
             self._mark(self.normal(apply(values[0], values[2])), inherited)
         else:
-            self._mark(self.normal(rules.instance(universal, values)[1]), origin or "min or max")
+            self._mark(self.normal(instance(universal, *values)[1]), origin or "min or max")
 
     def _failed(self, universal: Term, rule: str) -> None:
         origin = self.origins.get(not_(universal))
@@ -207,6 +230,7 @@ class _Tracer(Deduction):
         self.result.sums.append(WeightedSum(summands))
 
     def finished(self) -> Derivation:
+        self._name_witnesses()
         self.result.used = [text for text in self.texts if text in self.used]
         self.result.unused = [text for text in self.texts if text in self.seen and text not in self.used]
         return self.result

@@ -151,9 +151,9 @@ def _sum(case: WeightedSum, proof: Derivation, full: bool) -> list[str]:
         ]
     rows = []
     for summand in case.summands:
-        weight, inequality = (readable(term, proof.names) for term in (summand.weight, summand.inequality))
+        weight, inequality = (readable(term, proof.words) for term in (summand.weight, summand.inequality))
         name = summand.name if len(summand.name) <= _NAME_WIDTH else summand.name[: _NAME_WIDTH - 1] + "…"
-        rows.append([f"({weight})" if " " in weight else weight, f"× [{name}]", inequality])
+        rows.append([f"({weight})" if summand.weight.op == "add" else weight, f"× [{name}]", inequality])
     return _aligned(rows, " ")
 
 

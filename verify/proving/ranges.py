@@ -1,6 +1,7 @@
 """The cases that `--set n=2..6 --set k=1..n` asks for."""
 
 import ast
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
@@ -10,6 +11,7 @@ from verify.claimfiles.loading import Entry
 from verify.claimfiles.printing import to_text
 from verify.kernel.errors import InputError, LimitError, Undecided
 from verify.kernel.obligations import read_range
+from verify.kernel.types import spell
 from verify.search.automatic.cases import each_case
 
 MOST_CASES = 2000
@@ -24,6 +26,8 @@ def read_settings(texts: Iterable[str]) -> dict[str, str]:
             raise InputError(f"--set takes NAME=VALUES, such as n=6, k=1..n or a=0,1/2; got {text!r:.60}")
         if name in settings:
             raise InputError(f"`{name}` is set twice; list its values together, as in {name}=2,3")
+        if span := re.fullmatch(r"(\d+)\s*(?:[-–:]|\.\.\.)\s*(\d+)", values):  # 2-4 would be read as -2
+            raise InputError(f"write a range with two dots, as in {name}={span[1]}..{span[2]}")
         settings[name] = values
     return settings
 
@@ -60,13 +64,17 @@ def cases_of(entry: Entry, settings: Mapping[str, object]) -> list[dict[str, str
     """Each choice of values for those of the settings that name the claim's parameters."""
     claim = entry.claim
     names = [name for name in settings if name in claim.parameters]
+    for name in names:
+        if claim.parameters[name] is claim.best:
+            raise InputError(f"cannot set `{name}`, which is `Best`; declare it `Real` to try a value")
     texts = {name: as_domain(settings[name]) for name in names}
     # A range may depend on another, whichever was given first.
     ordered = dict(sorted(texts.items(), key=lambda item: any(n in _words(item[1]) for n in names)))
     try:
         cases = list(islice(each_case(read_range(claim, ordered), {}), MOST_CASES + 1))
     except (InputError, Undecided) as error:
-        raise InputError(f"cannot set the parameters of {claim.name}: {error}") from None
+        wanted = ", ".join(f"{name}: {spell(claim.parameters[name].type)}" for name in names)
+        raise InputError(f"cannot set the parameters of {claim.name} ({wanted}): {error}") from None
     if len(cases) > MOST_CASES:
         raise LimitError(f"past the limit of {MOST_CASES} cases")
     if not cases:

@@ -115,8 +115,8 @@ def _sums_as_json(proof: Derivation) -> list[list[dict[str, str]]]:
     return [
         [
             {
-                "weight": readable(s.weight, proof.names),
-                "inequality": readable(s.inequality, proof.names),
+                "weight": readable(s.weight, proof.words),
+                "inequality": readable(s.inequality, proof.words),
                 "name": s.name,
             }
             for s in case.summands

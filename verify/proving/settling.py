@@ -86,10 +86,10 @@ class _Prover:
         except Undecided as error:
             return Result(entry, case, reason=str(error))
         except LimitError as error:
-            late = f"no answer within {self.timeout:g} s; raise --timeout"
-            cause = late if str(error) == "out of time" else str(error)
+            late = f"no answer within {self.timeout:g} s; raise --timeout,"
+            cause = late if str(error) == "out of time" else f"{error};"
             return Result(
-                entry, case, reason=f"{cause}; try a smaller ground set, or fix more parameters with --set"
+                entry, case, reason=f"{cause} try a smaller ground set, or fix more parameters with --set"
             )
         except Rejected as error:
             return Result(entry, case, reason=f"the kernel rejects what the search found: {error}")

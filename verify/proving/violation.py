@@ -79,9 +79,8 @@ class _Descent:
         self.found.formula = self.found.formula or readable(formula, self.names)
         relation = formula.args[0] if formula.op == "not" else formula
         if relation.op in _RELATIONS:
-            self.found.sides = [
-                (readable(side, self.names), self._text(side)) for side in relation.args if not side.literal
-            ]
+            pairs = [(readable(s, self.names), self._text(s)) for s in relation.args if not s.literal]
+            self.found.sides = [(side, value) for side, value in pairs if side != value]
         return self.found
 
     def _instance(self, body: Term, domain: Term) -> Violation:

@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 
-from verify.claimfiles.printing import sides, to_text
+from verify.claimfiles.printing import sides, split_sign, to_text
 from verify.kernel import polynomials as poly
 from verify.kernel.notation import ZERO, minus, negative, not_
 from verify.kernel.rules import inequality
 from verify.kernel.terms import Term, make
 from verify.kernel.types import INT
 from verify.search.automatic.subterms import walk
+
+_SET_SIGNS = {"union": " | ", "inter": " & ", "diff": " - "}
 
 
 def readable(term: Term, names: Mapping[Term, str] | None = None) -> str:
@@ -20,6 +22,10 @@ def readable(term: Term, names: Mapping[Term, str] | None = None) -> str:
                 part.args[2]
             )
             words[part] = f"abs({first})" if is_abs else f"{extremum}({first}, {second})"
+        elif part.op in _SET_SIGNS and not part.loose and part not in words:  # no reliance on precedence
+            words[part] = _SET_SIGNS[part.op].join(_operand(arg, names or {}, words) for arg in part.args)
+    if term.op == "add":
+        return to_text(make("add", *sorted(term.args, key=lambda summand: split_sign(summand)[0])), words)
     comparison = not_(term) if term.op == "not" else term
     if comparison.op != "le" or comparison.args[0] is not ZERO:
         return to_text(term, words)
@@ -27,6 +33,11 @@ def readable(term: Term, names: Mapping[Term, str] | None = None) -> str:
         term = comparison = make("le", ZERO, poly.to_term(inequality(term)[0]))
     left, right = (_side(side, words) for side in sides(comparison))
     return f"{left} <= {right}" if comparison is term else f"{right} < {left}"
+
+
+def _operand(term: Term, names: Mapping[Term, str], words: Mapping[Term, str]) -> str:
+    text = to_text(term, words)
+    return f"({text})" if term.op in (*_SET_SIGNS, "ite") and term not in names else text
 
 
 def _side(side: Term, words: Mapping[Term, str]) -> str:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from flint import fmpq
 
+from verify.kernel import rules
 from verify.kernel.deduction import Deduction, Statements, Step
-from verify.kernel.notation import FALSE, conjuncts, lam, not_
+from verify.kernel.notation import FALSE, and_, conjuncts, implies, lam, not_
 from verify.kernel.terms import Term, make
 from verify.kernel.types import Type, spell
 
@@ -29,7 +30,24 @@ def _plain(term: Term) -> Term:
     return make(term.op, *args, data=term.data if term.op in ("set", "seq", "opaque") else None)
 
 
-class Builder(Deduction):
+@lru_cache(maxsize=2**14)
+def instance(universal: Term, *values: Term) -> tuple[Term, Term]:
+    """The kernel's guard and body. An instance is wanted to propose a step, to write it and to explain it."""
+    return rules.instance(universal, values)
+
+
+class Replay(Deduction):
+    """A deduction that remembers its instances. No verdict comes from it."""
+
+    def step(self, step: Step) -> Term:
+        if step[0] != "instantiate":
+            return super().step(step)
+        universal = self._normal_term(step[1])
+        guard, body = instance(universal, *map(self._term, step[2:]))
+        return self._add(implies(and_(universal, guard), body))
+
+
+class Builder(Replay):
     """Starts from the negated goal. Each rule's method returns the fact that it added, in normal form."""
 
     def __init__(self, goal: Term, statements: Statements, unroll: bool) -> None:

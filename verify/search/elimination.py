@@ -37,7 +37,7 @@ def solve_exactly(equations: Sequence[Equation]) -> dict[int, fmpq] | None:
             continue
         if length > _DENSE:
             remaining = [(forms[k], sides[k]) for k in range(len(forms)) if k not in pivots]
-            return _substituted(_solve_dense(remaining), pivots, forms, sides)
+            return _substituted(solve_dense(remaining), pivots, forms, sides)
         pivot = pivots[i] = min(form, key=lambda j: (len(users[j]), j))
         for j in form:
             users[j].remove(i)
@@ -57,12 +57,18 @@ def solve_exactly(equations: Sequence[Equation]) -> dict[int, fmpq] | None:
     return _substituted({}, pivots, forms, sides)
 
 
-def _solve_dense(equations: Sequence[Equation]) -> dict[int, fmpq] | None:
+def solve_dense(equations: Sequence[Equation]) -> dict[int, fmpq] | None:
+    """As `solve_exactly`, by FLINT's row reduction."""
     unknowns = sorted({j for form, _ in equations for j in form})
     spend(len(unknowns) * len(equations))
-    matrix = fmpq_mat(
-        [[*(form.get(j, 0) for j in unknowns), side] for form, side in equations if form or side]
+    places, matrix = (
+        {j: place for place, j in enumerate(unknowns)},
+        fmpq_mat(len(equations), len(unknowns) + 1),
     )
+    for i, (form, side) in enumerate(equations):
+        matrix[i, len(unknowns)] = side
+        for j, value in form.items():
+            matrix[i, places[j]] = value
     reduced, rank = matrix.rref()
     solution, column = {}, 0
     for row in range(rank):

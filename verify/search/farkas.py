@@ -6,9 +6,10 @@ from typing import Literal
 
 from flint import fmpq
 
-from verify.search.elimination import solve_exactly
+from verify.search.elimination import solve_dense, solve_exactly
 
 _STRICTNESS = object()
+_FEW_ROWS = 40  # for which FLINT is faster than sparse elimination
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,11 @@ def exact_weights(rows: Sequence[Row]) -> dict[int, fmpq] | None:
     for j, column in enumerate(_columns(rows)):
         for key, value in column.items():
             equations.setdefault(key, {})[j] = value
-    distinct = {(*form.items(), key is _STRICTNESS): form for key, form in equations.items()}
-    weights = solve_exactly([(form, fmpq(key[-1] is True)) for key, form in distinct.items()])
+    if len(rows) <= _FEW_ROWS and len(equations) <= 2 * _FEW_ROWS:
+        weights = solve_dense([(form, fmpq(key is _STRICTNESS)) for key, form in equations.items()])
+    else:
+        distinct = {(*form.items(), key is _STRICTNESS): form for key, form in equations.items()}
+        weights = solve_exactly([(form, fmpq(key[-1] is True)) for key, form in distinct.items()])
     if weights is None or any(
         w < 0 and (j == len(rows) or rows[j].relation != "==") for j, w in weights.items()
     ):

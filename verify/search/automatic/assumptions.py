@@ -9,7 +9,7 @@ from verify.kernel import rules
 from verify.kernel.claims import Claim
 from verify.kernel.definedness import defined_and_true
 from verify.kernel.normalize import Normalizer
-from verify.kernel.notation import apply
+from verify.kernel.notation import FALSE, TRUE, apply
 from verify.kernel.obligations import Terms, closure
 from verify.kernel.terms import Term, bind, substitute
 from verify.search.automatic.cases import each_case
@@ -50,9 +50,19 @@ def opened_cases(
         universal, names = applied(goal, case.values()), {}
         for parameter in rest:
             if universal.op != "all":  # the normal form has settled the case
-                yield None
+                yield _settled_by_one([applied(f, case.values()) for f in functions])
                 break
             names[witness := rules.witness(universal)] = parameter.data[0]
             universal = normal(substitute(universal.args[0].args[0], [witness]))
         else:
             yield Opened(names, [applied(f, [*case.values(), *names]) for f in functions])
+
+
+def _settled_by_one(functions: list[Term]) -> Opened | None:
+    """The case, if one formula fails whatever the other parameters are. The rest then say nothing."""
+    for position, body in enumerate(functions):
+        while body.op == "lam":
+            body = body.args[0]
+        if body is FALSE:
+            return Opened({}, [FALSE if i == position else TRUE for i in range(len(functions))])
+    return None

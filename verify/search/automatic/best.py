@@ -19,7 +19,7 @@ from verify.search.automatic.blocks import single
 from verify.search.automatic.cases import each_case
 from verify.search.automatic.facts import Fact, derived
 from verify.search.automatic.instances import simple_functions
-from verify.search.automatic.models import Explorer, Texts, find_model, satisfies, texts_of
+from verify.search.automatic.models import Explorer, Texts, find_model, satisfies, satisfies_rows, texts_of
 from verify.search.automatic.points import (
     Point,
     is_homogeneous,
@@ -73,9 +73,13 @@ class _Minimizer(Explorer):
             )
 
     def guess(self, term: Term, value: Term, pinning: bool = True) -> Fact:
+        if pinning and term.op == "symbol":
+            name = term.data[0]
+            raise Undecided(f"a best constant needs values for `{name}`; list some with `--set {name}=...`")
         if pinning:
             raise Undecided(
-                "a best constant needs finite ranges and a linear claim; fix the other parameters with --set"
+                "a best constant needs a linear claim and finite ranges; "
+                "write a ratio `a / b >= c` as `a >= c * b`, and fix other parameters with --set"
             )
         return super().guess(term, value, pinning)
 
@@ -150,7 +154,7 @@ def attaining(claim: Claim, domains: Terms, found: Extreme) -> Texts | None:
     if found.inner is None:
         simple = texts_of(claim, found.case, found.decided, simple_functions(claim, found.case))
         with suppress(Undecided):
-            if satisfies(claim, met, simple) and satisfies(claim, formula, simple):
+            if satisfies(claim, met, simple) and satisfies_rows(claim, formula, found.case, simple):
                 return {name: simple[name] for name in claim.parameters if name in simple}
         if len(found.limit) > _SMALL_TABLE:
             return texts_of(claim, found.case, numbers(found.limit) | found.decided)

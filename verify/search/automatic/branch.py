@@ -258,8 +258,10 @@ class Branch(ABC):
 
     def _row(self, universal: Term, fact: Fact, family: Family, row: int) -> tuple[Term, Fact]:
         values = family.values(row)
-        inequality = self.normal(substitute(family.part(row), values))
-        return inequality, instantiated(self.normal, universal, fact, *values)
+        found = instantiated(self.normal, universal, fact, *values)
+        if family.is_single:
+            return found.formula, found
+        return self.normal(substitute(family.part(row), values)), found
 
     def candidates(self, domain: Term) -> list[Term] | None:
         """Terms among which are all the members of a set."""

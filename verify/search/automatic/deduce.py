@@ -22,7 +22,6 @@ def deduce(
 ) -> Evidence:
     """`extra` gives one more fact to start from. Raises OpenBranch if the search ends without a proof."""
     builder = start_deduction(entry, obligation, unroll=True)
-    builder.normal = GROUND
     tableau = Tableau(GROUND)
     tableau.cases_left = most_cases
     tableau.ignored.update(ignored)

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from verify.kernel import rules
 from verify.kernel.claims import axioms
 from verify.kernel.normalize import Normalizer
 from verify.kernel.notation import FALSE, implies, not_
 from verify.kernel.terms import Term, retype
 from verify.kernel.types import VARIABLES, Type
-from verify.search.builder import Builder, Equation, Product
+from verify.search.builder import Builder, Equation, Product, instance
 
 Writer = Callable[[Builder], object]
 
@@ -66,7 +65,7 @@ def absurdity(
 
 def instantiated(normal: Normalizer, universal: Term, fact: Fact, *values: Term) -> Fact:
     """The body of a universal that `fact` gives, on condition that the values lie in its domains."""
-    formula = normal(implies(*rules.instance(universal, values)))
+    formula = normal(implies(*instance(universal, *values)))
     result = by_rule(formula, [fact], lambda builder: builder.instantiate(universal, *values))
     result.instance = universal, values
     return result

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from math import lcm
 from typing import Any
 
@@ -34,6 +34,7 @@ class Family:
     block: Block
     values: Callable[[int], list[Term]]  # at which the universal gives a row
     part: Callable[[int], Term]  # the conjunct of the body that the row comes from
+    is_single: bool  # whether that is the whole body
 
 
 @dataclass(frozen=True)
@@ -208,6 +209,7 @@ class _Entries:
         return np.concatenate([p[0] for p in self.parts]), np.concatenate([p[1] for p in self.parts]), values
 
 
+@lru_cache(maxsize=8)
 def family_of(universal: Term) -> Family | None:
     """The rows of a normal universal formula, if its body is inequalities in values of unknown functions."""
     body, domains = universal, []
@@ -247,4 +249,5 @@ def _family(domains: list[Term], parts: tuple[Term, ...]) -> Family:
         pairs = zip(reversed(cases.variables), domains, strict=True)
         return [_literal(int(codes[kept[row] % count]), domain.type[1]) for codes, domain in pairs]
 
-    return Family(Block(matrix, monomials, polynomial), values, lambda row: parts[kept[row] // count])
+    block = Block(matrix, monomials, polynomial)
+    return Family(block, values, lambda row: parts[kept[row] // count], len(parts) == 1)

@@ -3,19 +3,22 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+import numpy as np
 from flint import fmpq
 
 from verify.claimfiles.printing import to_text
 from verify.kernel import polynomials as poly
 from verify.kernel.claims import Claim
+from verify.kernel.definedness import defined
 from verify.kernel.errors import Undecided, Undefined
 from verify.kernel.evaluate import Evaluator
-from verify.kernel.notation import FALSE, ZERO, less, minus, spine
+from verify.kernel.notation import FALSE, ONE, TRUE, ZERO, conjuncts, less, minus, spine
 from verify.kernel.obligations import Terms, read_values
 from verify.kernel.terms import Term, listing, make, num, replace
 from verify.kernel.types import INT, SET
 from verify.search.automatic.blocks import single
 from verify.search.automatic.facts import Fact, derived
+from verify.search.automatic.families import family_of
 from verify.search.automatic.points import Point, is_homogeneous, small_points, whole_multiple
 from verify.search.automatic.products import live_rows
 from verify.search.automatic.subterms import GROUND, is_evaluable
@@ -24,6 +27,7 @@ from verify.search.automatic.values import Assignment, decided, numbers, value_t
 
 Texts = dict[str, str]
 _SMALL_INTEGERS = 12
+_SMALL_VALUE = 2**10  # floats add up rows of such integers exactly
 _MOST_UNDEFINED = 20  # proposals; an undefined integer would have the search try its values without end
 
 
@@ -114,6 +118,23 @@ class _Finder(Explorer):
 def satisfies(claim: Claim, formula: Term, texts: Texts) -> bool:
     """Raises Undecided where evaluation cannot tell."""
     return bool(Evaluator()(replace(formula, read_values(claim, texts))))
+
+
+def satisfies_rows(claim: Claim, formula: Term, fixed: Terms, texts: Texts) -> bool:
+    """`satisfies`, but faster where the search has listed the rows of the conjuncts in the case `fixed`."""
+    values, evaluate = read_values(claim, texts), Evaluator()
+    for part in conjuncts(replace(formula, fixed)):
+        family = family_of(GROUND(part)) if defined(part) is TRUE and GROUND(part).op == "all" else None
+        if family is not None and not family.block.is_delicate:
+            at = [evaluate(replace(make("mul", ONE, *m), values)) for m in family.block.monomials]
+            if all(isinstance(value, int) and abs(value) < _SMALL_VALUE for value in at):
+                rows = family.block.matrix
+                if (rows.times(np.array(at, np.float64)) < rows.strict).any():
+                    return False
+                continue
+        if not evaluate(replace(part, values)):
+            return False
+    return True
 
 
 def texts_of(claim: Claim, fixed: Terms, assignment: Assignment, given: Texts | None = None) -> Texts:

@@ -52,15 +52,27 @@ def run(solver: highspy.Highs) -> highspy.HighsModelStatus:
     return solver.getModelStatus()
 
 
-def lightest_support(matrix: Matrix, width: int) -> Integers | None:
-    """The rows of the absurd combination with the least total weight, which tends to be a short one."""
+def lightest_support(matrix: Matrix, width: int, rounds: int = 1) -> Integers | None:
+    """The rows of the absurd combination with the least total weight, which tends to be a short one.
+
+    Over several rounds, early rows are preferred, and then those on columns that the last round used most.
+    """
     program = Margin()
     program.add(matrix, width)
     program.solver.changeColBounds(0, -INFINITY, INFINITY)
-    program.bound(np.arange(len(matrix)), -1.0)
-    if run(program.solver) != Status.kOptimal:
-        return None
-    return np.flatnonzero(np.abs(program.solver.getSolution().row_dual) > 1e-12)
+    rows, supports = np.arange(len(matrix)), []
+    costs = preference = 1 + np.sqrt(rows / len(matrix)) * (rounds > 1)
+    for _ in range(rounds):
+        program.bound(rows, -costs)
+        if run(program.solver) != Status.kOptimal:
+            break
+        weights = np.abs(program.solver.getSolution().row_dual)
+        supports.append(np.flatnonzero(weights > 1e-12))
+        if len(supports) < rounds:
+            use = np.bincount(matrix.columns, weights[matrix.owners] * np.abs(matrix.values), width)
+            rarity = 1 / (use / np.median(use[use > 0]) + 0.3)
+            costs = preference * np.bincount(matrix.owners, rarity[matrix.columns], len(matrix))
+    return min(supports, key=len, default=None)
 
 
 class Margin:
@@ -83,7 +95,7 @@ class Margin:
         )
         self.height, self.width = self.height + len(matrix), width
 
-    def bound(self, rows: Integers, lower: float) -> None:
+    def bound(self, rows: Integers, lower: float | Floats) -> None:
         """A lower bound of minus infinity switches rows off."""
         bounds = np.full(len(rows), lower), np.full(len(rows), INFINITY)
         self.solver.changeRowsBounds(len(rows), rows, *bounds)  # type: ignore[attr-defined]  # not in the stubs

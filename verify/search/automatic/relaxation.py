@@ -23,6 +23,9 @@ TOLERANCE = 1e-7
 _HUGE = fmpq(10) ** 100
 _SHORT = 2  # rows
 _LARGE = 200  # unknowns
+_PRIMAL = 4  # simplex, in HiGHS; over many branches it takes half the time of the dual
+_LONG = 300  # rows of a combination that is worth shortening in a large program,
+_FEW_ORBITS = 400  # if symmetry leaves no more unknowns than this
 ONE_IS_POSITIVE = single({(): fmpq(1)}, strict=True)
 
 
@@ -169,11 +172,24 @@ class Relaxation:
             program.add(reduced.matrix, reduced.width)
             if (outcome := program.solve()).point is None:
                 orbits = [numbers[reduced.orbit(row)] for row in outcome.support]
+                if self.polishes and sum(map(len, orbits)) > _LONG:
+                    orbits = self._shortened(matrix, orbits)
                 self.remember(np.concatenate(orbits))
                 return [self.locate(orbit) for orbit in orbits]
             point = outcome.point[reduced.columns]
         self.point = point
         return None
+
+    def _shortened(self, matrix: Matrix, orbits: list[Integers]) -> list[Integers]:
+        """Writing and checking a row costs far more than solving for it."""
+        self.polishes -= 1
+        reduced = quotient(matrix, list(self.columns))
+        if (
+            reduced.width > _FEW_ORBITS
+            or (rows := lightest_support(reduced.matrix, reduced.width, 4)) is None
+        ):
+            return orbits
+        return min(orbits, [reduced.orbit(row) for row in rows], key=lambda some: sum(map(len, some)))
 
     def allows(self, *blocks: Block) -> bool:
         """Whether more blocks seem consistent with the rest. The last solution is kept."""
@@ -208,7 +224,7 @@ class Relaxation:
     def _synchronized(self) -> Margin:
         wanted = dict.fromkeys(rows.block for rows in self.stack)
         if self._program is None or self._program.height > 500 + 3 * sum(len(b.matrix) for b in wanted):
-            self._program, self._loaded, self._on = Margin(presolve="off"), {}, {}
+            self._program, self._loaded, self._on = Margin(presolve="off", simplex_strategy=_PRIMAL), {}, {}
         program = self._program
         off, on = [b for b in self._on if b not in wanted], [b for b in wanted if b not in self._on]
         for blocks, lower in ((off, -INFINITY), ([b for b in on if b in self._loaded], 0.0)):
