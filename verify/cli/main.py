@@ -49,7 +49,7 @@ def _run(argv: Sequence[str]) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
-    gc.set_threshold(100_000, 50, 100)  # terms are many and live long, so frequent collection only costs time
+    gc.set_threshold(100_000, 10**6)  # terms are many and live to the end, so only young objects are scanned
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads costs more than they give here
     if isinstance(sys.stdout, io.TextIOWrapper):  # results hold signs such as ≥, whatever the locale
         sys.stdout.reconfigure(encoding="utf-8")

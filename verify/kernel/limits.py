@@ -59,6 +59,11 @@ def budget(work: float = WORK, seconds: float = inf) -> Iterator[None]:
         sys.setrecursionlimit(outer[2])
 
 
+def deadline() -> float:
+    """When the innermost `budget` runs out of time, by `time.monotonic`."""
+    return _meter.deadline
+
+
 def check_members(count: int) -> None:
     if count > MEMBERS:
         raise LimitError(f"past the limit of {MEMBERS} members in a listed set or sequence")

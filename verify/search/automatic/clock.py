@@ -7,12 +7,12 @@ from verify.kernel.errors import LimitError
 
 
 def is_late() -> bool:
-    return time.monotonic() >= limits._meter.deadline
+    return time.monotonic() >= limits.deadline()
 
 
 def seconds_left() -> float:
     """Until the deadline of the innermost `budget`. Raises LimitError once it has passed."""
-    left = limits._meter.deadline - time.monotonic()
+    left = limits.deadline() - time.monotonic()
     if left <= 0:
         raise LimitError("out of time")
     return left
