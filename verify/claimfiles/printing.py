@@ -157,7 +157,7 @@ class _Printer:
                 head, arguments = spine(term)
                 return f"{self.text(head, ATOM)}({self._list(arguments)})", ATOM
             case "set":
-                members = sorted(args, key=_natural_order) if term.literal else args
+                members = sorted(args, key=natural_order) if term.literal else args
                 return f"{{{self._list(members)}}}" if args else "set()", ATOM
             case "seq":
                 return f"[{self._list(args)}]", ATOM
@@ -239,8 +239,9 @@ def _is_table(lookup: Term) -> bool:
     return key is var(0, key.type) and not uses_variable(default)
 
 
-def _natural_order(literal: Term) -> tuple[object, ...]:
+def natural_order(literal: Term) -> tuple[object, ...]:
+    """A key that sorts literals as a reader would: small before large."""
     if literal.op == "num":
         return (literal.data,)
-    members = list(map(_natural_order, literal.args))
+    members = list(map(natural_order, literal.args))
     return len(members), sorted(members) if literal.op == "set" else members

@@ -8,14 +8,13 @@ from typing import Self
 
 from flint import fmpq
 
-from verify.claimfiles.printing import split_sign
+from verify.claimfiles.printing import natural_order, split_sign
 from verify.export import shapes
 from verify.export.boxes import Box, box, fenced, joined, listed, row, sign, upright, word
 from verify.export.names import letter, typed, variable
 from verify.kernel import limits
 from verify.kernel.notation import FALSE, ONE, TRUE, minus, not_
 from verify.kernel.terms import Term, make, num, substitute, symbol
-from verify.search.automatic.subterms import natural_order
 
 LONGEST_LIST = 256
 """Members of a set, a sequence or a table that are set. The rest are counted in their place."""

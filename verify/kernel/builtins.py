@@ -49,7 +49,7 @@ def binary(operator: ast.operator, x: Term, y: Term, place: str) -> Term:
         case ast.Sub() | ast.BitOr() | ast.BitAnd() if x.type[0] == "Set":
             op = {ast.Sub: "diff", ast.BitOr: "union", ast.BitAnd: "inter"}[type(operator)]
             return make(op, *alike(x, y))
-        case ast.Add():
+        case ast.Add() if x.type[0] != "Set":
             return make("add", x, y)
         case ast.Sub():
             return minus(x, y)
@@ -67,7 +67,7 @@ def binary(operator: ast.operator, x: Term, y: Term, place: str) -> Term:
             return make("pow", x, y, data=place)
         case ast.Pow():
             raise InputError("an exponent must be an Int; write a real power as exp(y * log(x))")
-    raise InputError("the language has no such operator on these types")
+    raise InputError("no such operator: numbers have + - * / // % **, and sets have | & -")
 
 
 def compare(operator: ast.cmpop, x: Term, y: Term) -> Term:

@@ -95,7 +95,8 @@ class Scope:
 
     def _fitting(self, node: ast.expr, term: Term, wanted: Type) -> Term:
         if not fits(term.type, wanted):
-            raise self._placed(node, InputError(f"expected {spell(wanted)}, got {spell(term.type)}"))
+            cure = "; an argument is missing" if term.op == "app" and term.type[0] == "Fn" else ""
+            raise self._placed(node, InputError(f"expected {spell(wanted)}, got {spell(term.type)}{cure}"))
         return term
 
     def term(self, node: ast.expr, wanted: Type | None = None) -> Term:
@@ -147,6 +148,8 @@ class Scope:
                 return self._builtin(name, node)
             case ast.Call(keywords=[]):
                 return self._call(self.term(node.func), node.args)
+            case ast.Dict(keys=[]):
+                raise InputError("the empty set is written `set()`")
         raise InputError("the claim language has no such expression")
 
     def _formula(self, node: ast.expr) -> Term:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from verify.claimfiles.printing import to_text
+from verify.claimfiles.printing import natural_order, to_text
 from verify.kernel.balls import Ball
 from verify.kernel.checker import Checked
 from verify.kernel.claims import Claim
@@ -14,7 +14,6 @@ from verify.kernel.notation import apply, not_, spine
 from verify.kernel.obligations import read_values
 from verify.kernel.terms import Term, make, replace, substitute, symbol
 from verify.proving.wording import readable
-from verify.search.automatic.subterms import natural_order
 
 _RELATIONS = {"le": "<=", "eq": "==", "subset": "<=", "in": "in"}
 

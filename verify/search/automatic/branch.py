@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from verify.claimfiles.printing import natural_order
 from verify.kernel import rules
 from verify.kernel.limits import spend
 from verify.kernel.normalize import Normalizer, conjoin
@@ -17,7 +18,7 @@ from verify.search.automatic.blocks import Block, single
 from verify.search.automatic.facts import Fact, axiom, by_rule, clash, discharged, instantiated
 from verify.search.automatic.families import Family, family_of
 from verify.search.automatic.relaxation import Relaxation, Rows
-from verify.search.automatic.subterms import abstraction, contains, is_inequality, natural_order, obstacles
+from verify.search.automatic.subterms import abstraction, contains, is_inequality, obstacles
 
 
 @dataclass(frozen=True, eq=False)

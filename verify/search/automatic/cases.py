@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from itertools import combinations, count, product
 
+from verify.claimfiles.printing import natural_order
 from verify.kernel.claims import Claim
 from verify.kernel.evaluate import Evaluator
 from verify.kernel.normalize import literal
 from verify.kernel.obligations import Terms
 from verify.kernel.terms import Term, listing, num, replace
 from verify.kernel.types import INT, SET
-from verify.search.automatic.subterms import natural_order, walk
+from verify.search.automatic.subterms import walk
 
 _VENN_SETS = 3
 

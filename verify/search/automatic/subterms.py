@@ -89,14 +89,6 @@ def _merged(groups: Iterator[tuple[Term, ...]]) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(chain.from_iterable(groups)))
 
 
-def natural_order(value: Term) -> tuple[object, ...]:
-    """A key that sorts literals as a reader would: small before large."""
-    if value.op == "num":
-        return (value.data,)
-    members = list(map(natural_order, value.args))
-    return len(members), sorted(members) if value.op == "set" else members
-
-
 def is_evaluable(formula: Term) -> bool:
     """Whether no quantifier ranges over a whole type."""
     return not any(term.op == "all" and len(term.args) == 1 for term in walk(formula))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from flint import fmpq
 
+from verify.claimfiles.printing import natural_order
 from verify.kernel.notation import FALSE, TRUE, apply, for_all, implies, not_
 from verify.kernel.terms import Term, listing, make, num, substitute, symbol, var
 from verify.kernel.types import INT
@@ -12,7 +13,7 @@ from verify.search.automatic.blocks import single
 from verify.search.automatic.branch import clause_of
 from verify.search.automatic.facts import Fact, by_axiom, by_rule
 from verify.search.automatic.splitting import Splitter
-from verify.search.automatic.subterms import natural_order, walk
+from verify.search.automatic.subterms import walk
 
 _FAR = 10**4  # an integer that may lie beyond this counts as unbounded
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from verify.claimfiles.printing import to_text
+from verify.claimfiles.printing import natural_order, to_text
 from verify.kernel.notation import FALSE, TRUE, spine
 from verify.kernel.terms import Term, listing, num
 from verify.kernel.types import BOOL, REAL, Type
 from verify.search.automatic.branch import Branch
 from verify.search.automatic.points import Point
-from verify.search.automatic.subterms import natural_order
 
 Assignment = dict[Term, Term]
 
