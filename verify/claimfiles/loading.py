@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -72,14 +72,18 @@ class Entry:
         pending: list[ast.AST] = [self.node, *(parse(text, self.name) for text in expressions)]
         needed: set[str] = set()
         while pending:
-            for node in ast.walk(pending.pop()):
-                if isinstance(node, ast.Name) and node.id in self.file.definitions.keys() - needed:
-                    needed.add(node.id)
-                    pending.append(self.file.definitions[node.id][1])
+            for name in (_names_in(pending.pop()) & self.file.definitions.keys()) - needed:
+                needed.add(name)
+                pending.append(self.file.definitions[name][1])
         texts = [
             file.declaration(node) for name, (file, node) in self.file.definitions.items() if name in needed
         ]
         return "\n\n\n".join([*texts, self.file.declaration(self.node)]) + "\n"
+
+
+@lru_cache(maxsize=4096)
+def _names_in(tree: ast.AST) -> set[str]:
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
 def _call_of(line: ast.stmt, *names: str) -> ast.Call | None:
