@@ -1,3 +1,4 @@
+import gc
 import json
 from dataclasses import dataclass
 
@@ -8,6 +9,10 @@ from verify.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_sessionfinish():
+    gc.freeze()  # scanning millions of terms at exit outlasts pytest-xdist's patience
 
 
 @dataclass

@@ -19,7 +19,7 @@ Code = Callable[[Environment], Value]
 # Results of these are kept, by the values of their free variables, so that loops do not recompute them.
 _COSTLY = BINDERS | {"lam", "range", "subsets", "choose", "tuples", "tabulate"}
 _KEPT_RESULTS = 2**15
-_KEPT_WORK = 8
+_WORK = dict.fromkeys(_COSTLY, 8) | {"app": 6, "inv": 6, "floor": 6, "add": 2, "mul": 2}  # otherwise 1
 
 
 def _largest(values: Iterable[Value]) -> Value:
@@ -44,7 +44,7 @@ def _cost(term: Term) -> int:
     """Operations to evaluate a term once. Loops and calls pay as they run; a closed term's value is kept."""
     if term.op == "lam" or not term.free:
         return 1
-    return (_KEPT_WORK if term.op in _COSTLY else 1) + sum(map(_cost, term.args))
+    return _WORK.get(term.op, 1) + sum(map(_cost, term.args))
 
 
 class Evaluator:

@@ -47,7 +47,7 @@ def _folding(operation: Callable[[Value, Value], Number]) -> Callable[..., Numbe
 
 def weigh(collection: Value) -> Value:
     """Charge for a set or sequence with all that is nested in it, since a comparison visits it all."""
-    spend(1 + len(collection))
+    spend(4 + len(collection))
     if isinstance(next(iter(collection), None), tuple | frozenset):
         for member in collection:
             weigh(member)
