@@ -47,9 +47,6 @@ class _Cases:
     def extended(self, parents: Integers, values: Integers) -> "_Cases":
         return _Cases((values, *(v[parents] for v in self.variables)), self.origin[parents])
 
-    def renumbered(self) -> "_Cases":
-        return _Cases(self.variables, np.arange(len(self.origin)))
-
 
 def _encode(value: Any, type_: Type) -> int:
     if type_ == SET and all(0 <= e < _BITS for e in value):

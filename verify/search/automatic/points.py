@@ -1,13 +1,12 @@
 """Exact solutions of the inequalities on a branch, recovered from what HiGHS proposes."""
 
 from collections.abc import Iterable, Iterator
-from functools import reduce
 
 import highspy
 import numpy as np
-from flint import fmpq, fmpz
+from flint import fmpq
 
-from verify.kernel.polynomials import Monomial, Polynomial
+from verify.kernel.polynomials import Monomial, Polynomial, content
 from verify.search.automatic.blocks import Floats, Matrix, from_entries
 from verify.search.automatic.programs import INFINITY, Status, add_rows, new_solver, run
 from verify.search.automatic.relaxation import Relaxation, Rows
@@ -138,10 +137,8 @@ def least_ratio(relaxation: Relaxation, top: Polynomial, bottom: Polynomial) -> 
 
 def whole_multiple(point: Point) -> Point:
     """The same point with the constant at 1 and the rest scaled to coprime integers."""
-    values = [value for monomial, value in point.items() if monomial]
-    divisor = reduce(fmpz.gcd, [value.p for value in values], fmpz(0)) or fmpz(1)
-    common = fmpq(reduce(fmpz.lcm, [value.q for value in values], fmpz(1)), divisor)
-    return {monomial: value * common for monomial, value in point.items()} | {(): fmpq(1)}
+    divisor = content(point) or 1
+    return {monomial: value / divisor for monomial, value in point.items()} | {(): fmpq(1)}
 
 
 def is_homogeneous(stack: Iterable[Rows]) -> bool:

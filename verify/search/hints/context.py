@@ -36,7 +36,7 @@ class Context:
         if sources and not self.builder.holds(fact):
             sources = (self.settled(sources[0]), *sources[1:])
         if not self.builder.holds(fact):
-            with self.case(fact, keep=False):
+            with self.case(fact):
                 self.refute([not_(fact)], sources)
 
     def learn(self, fact: Term, *sources: Term) -> None:
@@ -45,15 +45,13 @@ class Context:
         self.known += [part for part in conjuncts(fact) if part not in self.known]
 
     @contextmanager
-    def case(self, formula: Term, keep: bool = True) -> Iterator[None]:
+    def case(self, formula: Term) -> Iterator[None]:
         """Suppose that a normal formula fails. What the block learns ends with it."""
         count = len(self.known)
         with self.builder.proving(formula):
             yield
             self.refute([not_(formula)])
         del self.known[count:]
-        if keep:
-            self.learn(formula)
 
     def witness(self, failed: Term, name: str = "") -> tuple[Term, Term]:
         """For a universal that fails here: its witness, and the body that fails there."""
@@ -73,7 +71,7 @@ class Context:
             for part in goal.args:
                 self.prove(part)
             return
-        with self.case(goal, keep=False):
+        with self.case(goal):
             if self.builder.closed or goal in self.known:
                 return
             if goal.op == "all":

@@ -62,7 +62,7 @@ def _prove(entry: Entry, context: Context) -> None:
     context.known = [fact for fact in context.known if any(map(_is_preamble, entry.hints))]
     needed = defined(conclusion) if obliged else TRUE
     implication = context.normal(implies(assumptions, and_(needed, conclusion)))
-    with context.case(implication, keep=False):
+    with context.case(implication):
         context.learn(assumptions, not_(implication))
         script.run([line for line in entry.hints if not _is_preamble(line)], scope)
         context.place = f"{place}: the conclusion"
@@ -81,6 +81,7 @@ def _refute(entry: Entry, context: Context, obligation: Term, values: dict[Term,
         context.learn(not_(obligation))
         Script(context, entry.file).run(entry.hints, scope)
         context.place = f"{place}: the contradiction"
+    context.learn(obligation)
     context.place = f"{place}: that the claim is defined"
     context.prove(context.normal(defined(obligation)))
     context.refute([not_(context.builder.goal)], [context.normal(defined(obligation))])

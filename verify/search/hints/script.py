@@ -195,7 +195,7 @@ class Script:
 
     @contextmanager
     def _assuming(self, assumption: Term, implication: Term) -> Iterator[None]:
-        with self._context.case(self._normal(implication), keep=False):
+        with self._context.case(self._normal(implication)):
             self._context.learn(assumption, not_(self._normal(implication)))
             yield
 
@@ -224,7 +224,7 @@ class Script:
     def _fixing(self, universal: Term, target: ast.expr, scope: Scope) -> Iterator[Term]:
         """Prove a universal for an arbitrary value, named by `target`. Yields the body as written."""
         context, formula, name = self._context, self._normal(universal), ast.unparse(target)
-        with context.case(formula, keep=False):
+        with context.case(formula):
             if formula.op == "all":
                 value, body = context.witness(formula, name)
             else:  # it is trivial, or its domain has one member
