@@ -3,9 +3,11 @@ import sys
 from itertools import combinations, product
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from verify.constructions.zeta import zeta
-from verify.routines.zeta import is_symmetric
+from verify.routines.zeta import children, is_symmetric, witness
 
 
 def blocks_by_definition(p, ell, z):
@@ -58,6 +60,15 @@ def test_where_symmetry_fails(p, ell, failing):
     assert [z for z in range(1, p + 1) if not is_symmetric(p, ell, z)] == list(failing)
 
 
+@settings(max_examples=25)
+@given(st.sampled_from([(5, 4), (7, 4), (17, 3), (19, 3), (29, 2)]), st.data())
+def test_levels_may_be_asked_for_in_any_order(job, data):
+    for z in data.draw(st.lists(st.integers(1, job[0]), min_size=2, max_size=2)):
+        blocks = blocks_by_definition(*job, z)
+        assert children(*job, z) == len(blocks)
+        assert all(covered(blocks, cover.set) == cover.covered for cover in witness(*job, z) or ())
+
+
 def test_a_witness_at_the_largest_prime():
     (level,) = zeta(251, 3, 248).results
     lines = [sum(1 << (a * x + c) % 251 for x in (248, 249, 250)) for a in range(1, 251) for c in range(251)]
@@ -67,15 +78,26 @@ def test_a_witness_at_the_largest_prime():
 
 
 def test_json(cli):
-    witness = [{"set": [0, 1, 2], "covered": 124}, {"set": [0, 1, 3], "covered": 120}]
+    covers = [{"set": [0, 1, 2], "covered": 124}, {"set": [0, 1, 3], "covered": 120}]
     run = cli("zeta", "--p", 7, "--ell", 3, "--z", 4, "--json")
     assert run.code == 0
-    assert run.json["results"] == [{"z": 4, "children": 126, "symmetric": False, "witness": witness}]
+    assert run.json["results"] == [{"z": 4, "children": 126, "symmetric": False, "witness": covers}]
 
 
 def test_text(cli):
     assert "{0, 1, 2} covers 124, {0, 1, 3} covers 120" in cli("zeta", "--p", 7, "--ell", 3).out
     assert cli("zeta", "--p", 3, "--ell", 1).out.count("no children") == 2
+
+
+def test_numbers_in_other_forms():
+    assert zeta(" 7", "3.0", "8/2") == zeta(7, 3, 4) == zeta("7", "3", "4")
+
+
+def test_the_command_loads_neither_numpy_nor_flint():
+    program = "import sys, verify.cli.main as m; m.main('zeta --p 7 --ell 3'.split()); print(*sys.modules)"
+    assert not {"numpy", "flint"} & {
+        *subprocess.check_output([sys.executable, "-c", program]).decode().split()
+    }
 
 
 def test_the_trusted_routine_loads_no_other_part_of_the_package():
