@@ -186,6 +186,18 @@ def test_the_worst_union_is_found_across_the_high_bits(seed, scale):
     assert (found.amount if found else 0) == max(worst, 0)
 
 
+@given(st.integers(0, 2**32), st.integers(0, 31), st.sampled_from([1, 3**50]))
+def test_the_worst_union_is_found_beside_additive_elements(seed, additive, scale):
+    base = hard_table(seed, 5)
+    f = [base[s & ~additive] + scale * (s & additive) for s in range(32)]
+    table = Table(f)
+    monotone = table_properties.decrease(table) is None
+    worst = max(f[a | b] - f[a] - f[b] for a, b in product(range(32), repeat=2))
+    for supermodular in {False, table_properties.bends(table)[1] is None}:
+        found = table_properties.union_excess(table, monotone, False, supermodular)
+        assert (found.amount if found else 0) == max(worst, 0)
+
+
 @pytest.mark.parametrize("bump", [0, 1, -1])
 def test_one_unit_among_thousands_of_ties_is_seen(bump):
     draw, n = random.Random(1), 11

@@ -8,11 +8,11 @@ values minus k values differs from unit × (the same sum over `rough`) by at mos
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import gcd, lcm
+from math import gcd
 from typing import Any, TypeAlias
 
 import numpy as np
-from flint import fmpq
+from flint import fmpq, fmpz
 from numpy.typing import NDArray
 
 from verify.kernel.errors import InputError, LimitError
@@ -24,8 +24,8 @@ MAX_ELEMENTS = 20
 MAX_BITS = 2**32
 """The most bits that the values of a computed table may take together."""
 
-_ROUGH_BITS = 58  # so that a sum of 31 rough values fits an int64
-_DENOMINATOR_BITS = 4096
+ROUGH_BITS = 58  # so that a sum of 31 rough values fits an int64
+DENOMINATOR_BITS = 4096
 
 
 def halves(values: Array, e: int) -> tuple[Array, Array]:
@@ -105,14 +105,14 @@ class Values:
         if not self.whole:
             # Any gap between two values gives a unit that is fine enough.
             gap = exact[-1] - exact[0] or exact.max() - exact.min()
-            scale = fmpq(2) ** (_ROUGH_BITS + gap.q.bit_length() - gap.p.bit_length())
+            scale = fmpq(2) ** (ROUGH_BITS + gap.q.bit_length() - gap.p.bit_length())
             up, down = scale.p, scale.q
             if up.bit_length() << self.n > MAX_BITS:
                 raise LimitError(f"past the limit of {MAX_BITS} bits in a table")
             floors = np.array([int(value.p * up // (value.q * down)) for value in exact], object)
             self.unit, self.error = 1 / scale, int(gap != 0)
         lowered = floors - least if (least := floors.min()) else floors
-        if (shift := lowered.max().bit_length() - _ROUGH_BITS) > 0:
+        if (shift := lowered.max().bit_length() - ROUGH_BITS) > 0:
             lowered, self.unit, self.error = lowered >> shift, self.unit * 2**shift, 1
         self.rough = lowered.astype(np.int64)
 
@@ -123,8 +123,12 @@ class Values:
             return np.asarray(self.exact & (2**64 - 1)).astype(np.uint64)
         return None
 
+    def at(self, sets: Any) -> Any:
+        """The exact values at a mask, or at an array of masks."""
+        return self.exact[sets]
+
     def gains(self, sets: Array, e: int) -> Array:
-        return np.asarray(self.exact[sets | 1 << e] - self.exact[sets])
+        return np.asarray(self.at(sets | 1 << e) - self.at(sets))
 
     def representatives(self, sets: Array) -> Array:
         """The distinct sets left when interchangeable elements are swapped for the first of their kind."""
@@ -140,14 +144,18 @@ class Values:
         return np.flatnonzero(np.bincount(sets))
 
     def _interchangeable(self, i: int, j: int) -> bool:
-        shape = (-1, 2, 1 << (j - i - 1), 2, 1 << i)
-        return self.exact[1 << i] == self.exact[1 << j] and all(
-            np.array_equal(copy.reshape(shape)[:, 0, :, 1], copy.reshape(shape)[:, 1, :, 0])
-            for copy in (self.rough, self.exact)[: 1 + self.error]
-        )
+        def unchanged(copy: Array) -> bool:
+            blocks = copy.reshape(-1, 2, 1 << (j - i - 1), 2, 1 << i)
+            return np.array_equal(blocks[:, 0, :, 1], blocks[:, 1, :, 0])
 
-    def gain_ranks(self, e: int) -> Array:
-        return ranks(steps(self.rough, e), 2 * self.error, lambda index: self.gains(widen(index, e), e))
+        alike = self.at(1 << i) == self.at(1 << j) and unchanged(self.rough)
+        return alike and (not self.error or unchanged(self.exact))
+
+    def additive_in(self, e: int) -> bool:
+        """Whether e gains the same at every set."""
+        if np.ptp(steps(self.rough, e)) > 2 * self.error:
+            return False
+        return not self.error or bool(np.all(steps(self.exact, e) == self.at(1 << e) - self.at(0)))
 
 
 class Table(Values):
@@ -158,14 +166,14 @@ class Table(Values):
             raise InputError(f"a table has 2, 4, 8, … values, one for each subset, not {len(values):,}")
         if len(values) > 2**MAX_ELEMENTS:
             raise LimitError(f"a table of {len(values):,} values is past the limit of 2^{MAX_ELEMENTS}")
-        exact, common = (list(values), 1) if set(map(type, values)) == {int} else _cleared(values)
+        exact, common = (list(values), 1) if set(map(type, values)) == {int} else cleared(values)
         divisor = (isinstance(exact[0], int) and gcd(*exact)) or 1
         array = np.fromiter(exact, object, len(exact))
         super().__init__(array // divisor if divisor > 1 else array)
         self.scale = fmpq(divisor, common * denominator)
 
     def value(self, mask: int) -> fmpq:
-        return self.scale * fmpq(self.exact[mask])
+        return self.scale * fmpq(self.at(mask))
 
     @cached_property
     def curved(self) -> Values:
@@ -179,15 +187,15 @@ class Table(Values):
         return self
 
 
-def _cleared(values: Sequence[int] | Sequence[fmpq]) -> tuple[list[Any], int]:
+def cleared(values: Sequence[int] | Sequence[fmpq]) -> tuple[list[Any], int]:
     """Integers and their common denominator, if that is short; otherwise the rationals and 1."""
-    common = 1
+    common = fmpz(1)
     for value in values:
-        if common % (denominator := int(value.denominator)):
-            common = lcm(common, denominator)
-            if common.bit_length() > _DENOMINATOR_BITS:
+        if common % value.denominator:
+            common = common.lcm(value.denominator)
+            if common.bit_length() > DENOMINATOR_BITS:
                 return [value if type(value) is fmpq else fmpq(value) for value in values], 1
-    return [int((value * common).numerator) for value in values], common
+    return [int(common // value.denominator * value.numerator) for value in values], int(common)
 
 
 @dataclass(frozen=True)
@@ -217,10 +225,10 @@ class Largest:
         )
         if masks.shape[1] > 256 and values.last_bits is not None:
             # These sums lie within 4·margin·unit < 2^63 of each other, so their differences do not wrap.
-            wrapped = self._sums(values.last_bits, masks)
+            wrapped = self._sums(values.last_bits[masks])
             masks = masks[:, [(wrapped - wrapped[0]).view(np.int64).argmax()]]
         spend(masks.size)
-        amounts = self._sums(values.exact, masks)
+        amounts = self._sums(values.at(masks))
         best = amounts.argmax()
         if amounts[best] > self.amount:
             self.amount, self.sets = amounts[best], tuple(masks[:, best].tolist())
@@ -230,5 +238,5 @@ class Largest:
             return None
         return Violation(self.sets[: self.terms], self.sets[self.terms :], scale * self.amount)
 
-    def _sums(self, values: Array, masks: Array) -> Array:
-        return np.asarray(values[masks[: self.terms]].sum(0) - values[masks[self.terms :]].sum(0))
+    def _sums(self, values: Array) -> Array:
+        return np.asarray(values[: self.terms].sum(0) - values[self.terms :].sum(0))

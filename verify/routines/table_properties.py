@@ -1,5 +1,6 @@
 """Properties of a table. Each function returns the worst violation, or None if the property holds."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -18,7 +19,7 @@ def optimum(table: Table, k: int) -> int:
     """The first set of at most k elements with the largest value."""
     allowed = np.flatnonzero(np.bitwise_count(np.arange(table.full + 1)) <= k)
     near = allowed[table.rough[allowed] == table.rough[allowed].max()]  # rounding down keeps the order
-    return int(near[table.exact[near].argmax()])
+    return int(near[table.at(near).argmax()])
 
 
 def decrease(table: Table) -> Violation | None:
@@ -33,8 +34,11 @@ def decrease(table: Table) -> Violation | None:
     return worst.violation(table.scale)
 
 
-def bends(table: Table) -> tuple[Violation | None, Violation | None]:
-    """Against submodularity, and supermodularity: the extremes of f(S+i+j) + f(S) − f(S+i) − f(S+j)."""
+def bends(table: Table, supermodular: bool = False) -> tuple[Violation | None, Violation | None]:
+    """Against submodularity, and supermodularity: the extremes of f(S+i+j) + f(S) − f(S+i) − f(S+j).
+
+    If the flag is set, it must be true.
+    """
 
     def square(i: int, j: int, upward: bool, index: Array) -> list[Array]:
         base = widen(widen(index, j - 1), i)
@@ -47,32 +51,39 @@ def bends(table: Table) -> tuple[Violation | None, Violation | None]:
         for j in range(i + 1, table.n):
             scores = steps(gains, j - 1)
             up.offer(scores, partial(square, i, j, True))
-            down.offer(np.negative(scores, out=scores), partial(square, i, j, False))
+            if not supermodular:
+                down.offer(np.negative(scores, out=scores), partial(square, i, j, False))
     return up.violation(table.scale), down.violation(table.scale)
 
 
-def union_excess(table: Table, monotone: bool, submodular: bool) -> Violation | None:
+def union_excess(
+    table: Table, monotone: bool, submodular: bool, supermodular: bool = False
+) -> Violation | None:
     """Against subadditivity: the largest f(A ∪ B) − f(A) − f(B). A flag that is set must be true."""
     # Pairs with B ⊆ A exceed by −f(B); under submodularity, no pair exceeds by more than −f(A ∩ B).
     bottom = np.flatnonzero(table.rough == 0)
-    lowest = int(bottom[table.exact[bottom].argmin()])
-    least = min(table.exact[lowest], 0)
+    lowest = int(bottom[table.at(bottom).argmin()])
+    least = min(table.at(lowest), 0)
     found = Violation((lowest,), (lowest, lowest), -table.value(lowest)) if least else None
     if submodular:
         return found
     # If f is monotone, disjoint pairs suffice, and on those an additive part cancels.
     values = table.curved if monotone else table
-    empty = table.exact[0]
+    empty = table.at(0)
     worst = Largest(values, 2, empty - least)
 
     def pair(a: int, others: Array, index: Array) -> list[Array]:
         return [a | others[index], np.zeros_like(index), np.full_like(index, a), others[index]]
 
-    for a in _first_sets(values, monotone, worst.amount).tolist():
-        others = subsets(table.full ^ a if monotone else table.full)
-        spend(500 + len(others) // 16)
-        scores = values.rough[a | others] - values.rough[others] + (values.rough[0] - values.rough[a])
-        worst.offer(scores, partial(pair, a, others))
+    if monotone and supermodular:  # the excess grows with B, so B may be all that A leaves
+        scores = values.rough[-1] + values.rough[0] - values.rough - values.rough[::-1]
+        worst.offer(scores[: len(scores) // 2], lambda b: [b | table.full, 0 * b, table.full ^ b, b])
+    else:
+        for a in _first_sets(values, monotone, worst.amount).tolist():
+            others = subsets(table.full ^ a if monotone else table.full)
+            spend(500 + len(others) // 16)
+            scores = values.rough[a | others] - values.rough[others] + (values.rough[0] - values.rough[a])
+            worst.offer(scores, partial(pair, a, others))
     if worst.sets:
         return Violation(worst.sets[:1], worst.sets[2:], table.scale * (worst.amount - empty))
     return found
@@ -84,19 +95,26 @@ def _first_sets(values: Values, disjoint: bool, amount: int | fmpq) -> Array:
     Tries 32 bits, then 64, then the exact values, until few enough sets are left to look at one by one.
     """
     shift = max(int(values.rough.max()).bit_length() - 29, 0)
-    levels = [
-        ((values.rough >> shift).astype(np.int32), values.unit * 2**shift, max(values.error, min(shift, 1))),
-        (values.rough, values.unit, values.error),
-        (values.exact, 1, 0),
-    ]
-    for level, (copy, unit, error) in enumerate(levels):
+    # In a disjoint pair, an element that always gains the same cancels, and would only make ties.
+    sets = subsets(sum(1 << e for e in range(values.n) if not (disjoint and values.additive_in(e))))
+
+    def levels() -> Iterator[tuple[Array, int | fmpq, int]]:
+        yield (
+            (values.rough >> shift).astype(np.int32),
+            values.unit * 2**shift,
+            max(values.error, min(shift, 1)),
+        )
+        yield values.rough, values.unit, values.error
+        yield values.exact, 1, 0
+
+    for level, (copy, unit, error) in enumerate(levels()):
         spend(3**values.n // (4 if copy.dtype == object else 256))
-        scores = _best_partners(copy, disjoint) + copy[0]
+        scores = _best_partners(copy[sets], disjoint) + copy[0]
         top = scores.max() if copy.dtype == object else int(scores.max())
         if (top + 2 * error) * unit <= amount:
             return np.zeros(0, np.int64)
         near = np.flatnonzero(scores >= top - 4 * error) if error else scores.argmax(0, keepdims=True)
-        near = values.representatives(near)
+        near = values.representatives(sets[near])
         work = np.sum(2.0 ** (values.n - disjoint * np.bitwise_count(near)) + 2**13)
         if work <= max(3**values.n * 64**level / 8, 2**22):
             break
@@ -185,7 +203,7 @@ def negative_weight(table: Table) -> tuple[int, fmpq, int] | None:
 
 
 def _weight(table: Table, mask: int) -> fmpq:
-    terms = table.exact[table.full ^ subsets(mask)]
+    terms = table.at(table.full ^ subsets(mask))
     while len(terms) > 1:
         terms = terms[1::2] - terms[::2]
     return -table.scale * fmpq(terms[0])

@@ -12,14 +12,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from flint import fmpq
 
 from verify.kernel.limits import spend
-from verify.routines.table import Array, Largest, Table, halves, narrow, steps, sweep, widen
+from verify.routines.table import Array, Largest, Table, Values, halves, narrow, ranks, steps, sweep, widen
 
 _BATCH = 2**15
+_SIZES: WeakKeyDictionary[Table, Array] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -65,17 +67,25 @@ class LeastRatio:
         return Extreme(1 - self.ratio().value, self.at)
 
 
-def gain_sizes(table: Table, e: int) -> Array:
-    """The sizes of the gains of e, laid out as by `steps`."""
+def gain_sizes(table: Table) -> Array:
+    """A row for each element: the sizes of its gains, laid out as by `steps`."""
+    if table not in _SIZES:
+        _SIZES[table] = np.fromiter(
+            map(partial(_sizes, table), range(table.n)), (float, (2 ** (table.n - 1),)), table.n
+        )
+    return _SIZES[table]
+
+
+def _sizes(table: Table, e: int) -> Array:
     rough, unit = steps(table.rough, e), table.curved.unit
     # The unit of `curved` is the finer one, unless it is constant, and then no excess is positive.
     sizes = (rough - table.error) * float(max(int(min(fmpq(table.unit) / unit, fmpq(2**400)).floor()), 1))
     if table.error:
         blurred = np.flatnonzero(rough < 2**10)
-        gains = table.gains(widen(blurred, e), e)
-        positive = gains != 0
+        before, after = table.at(widen(blurred, e)), table.at(widen(blurred, e) | 1 << e)
+        positive = before != after
         sizes[blurred] = 0
-        floats = (np.minimum(gains[positive], unit * 2**400) / unit).astype(float)
+        floats = (np.minimum(after[positive] - before[positive], unit * 2**400) / unit).astype(float)
         sizes[blurred[positive]] = np.maximum(floats, 2.0**-500)
     return np.asarray(sizes)
 
@@ -104,35 +114,48 @@ def generalized_curvature(table: Table) -> Extreme:
     """α: one minus the least ρ(e, B)/ρ(e, A) over A ⊆ B without e."""
 
     def odds(e: int) -> Array:
-        return _against_largest_gain(table, e, gain_sizes(table, e), of_subsets=True)
+        return _against_largest_gain(table, e, gain_sizes(table)[e], of_subsets=True)
 
     least = LeastRatio()
     for lowest, e in sorted((odds(e).min(), e) for e in range(table.n)):
         if lowest >= least.limit:
             break
-        rank, keys = table.curved.gain_ranks(e), odds(e)
-        best_subset = sweep(rank << table.n | np.arange(len(rank)), np.maximum) & table.full
+        keys = odds(e)
         for first in (True, False):
             near = keys.argmin(0, keepdims=True) if first else np.flatnonzero(keys < least.limit)
-            near = near[np.unique(rank[near] << table.n | rank[best_subset[near]], return_index=True)[1]]
-            least.settle(*gain_ratios(table, e, widen(best_subset[near], e), widen(near, e)))
+            least.settle(*gain_ratios(table, e, *_with_best_subsets(table.curved, e, near)))
     return least.curvature()
+
+
+def _with_best_subsets(values: Values, e: int, near: Array) -> tuple[Array, Array]:
+    """Pairs A ⊆ B, where B is from `near` and A its subset where e gains most. One for each pair of gains."""
+    gains, margin = steps(values.rough, e), 2 * values.error
+    # Only the sets in `near` are ranked, and those that `rough` leaves a chance to be the best of one.
+    needed = np.full_like(gains, 2**62)
+    needed[near] = sweep(gains, np.maximum)[near] - margin
+    rivals = gains >= sweep(needed, np.minimum, upward=False)
+    rivals[near] = True
+    index, rank = np.flatnonzero(rivals), np.full_like(gains, -1)
+    rank[index] = ranks(gains[index], margin, lambda close: values.gains(widen(index[close], e), e))
+    best = sweep(rank << values.n | np.arange(len(rank)), np.maximum)[near] & values.full
+    unlike = np.unique(rank[near] << values.n | rank[best], return_index=True)[1]
+    return widen(best[unlike], e), widen(near[unlike], e)
 
 
 def joint_ratios(table: Table, bases: Array, unions: Array, index: Array) -> tuple[Array, ...]:
     """The exact side of `extensions`."""
     base, union = bases[index % len(bases)], unions[index]
-    start, total = table.exact[base], np.zeros(len(index), object)
+    start, total = table.at(base), np.zeros(len(index), object)
     for e in range(table.n):
         adds = np.flatnonzero((union ^ base) >> e & 1)
-        total[adds] += table.exact[base[adds] | 1 << e] - start[adds]
-    return total, table.exact[union] - start, base, union ^ base
+        total[adds] += table.at(base[adds] | 1 << e) - start[adds]
+    return total, table.at(union) - start, base, union ^ base
 
 
 def extensions(table: Table, sizes: Array, bases: Array, free: Array) -> tuple[Array, Array, Array]:
     """For each base S and each T ⊆ its free set: S ∪ T, and the size and excess of Σ ρ(e, S) against ρ(T, S).
 
-    `sizes` stacks the `gain_sizes`. The free sets are equally large. The base varies fastest in the results.
+    `sizes` are the `gain_sizes`. The free sets are equally large. The base varies fastest in the results.
     """
     rough, count = table.curved.rough, int(np.bitwise_count(free[0]))
     shape = (1 << count, len(bases))
@@ -158,7 +181,7 @@ def submodularity_ratio(table: Table) -> Extreme:
     In a smallest T whose ratio lies below r, each e has ρ(e, S) < r·ρ(e, S ∪ T − e), or T − e would do. So
     only the elements whose gain at S is below r times their largest gain at a superset are free to join T.
     """
-    sizes = np.array([gain_sizes(table, e) for e in range(table.n)])
+    sizes = gain_sizes(table)
     if at := _gain_from_nothing(table, sizes):
         return Extreme(fmpq(0), at)
     odds = [_against_largest_gain(table, e, sizes[e], of_subsets=False) for e in range(table.n)]

@@ -41,7 +41,10 @@ class _Facts:
         self.submodular, self.supermodular = (bend is None for bend in table_properties.bends(self.table))
 
     def subadditive(self) -> bool:
-        return table_properties.union_excess(self.table, self.monotone, self.submodular) is None
+        return (
+            table_properties.union_excess(self.table, self.monotone, self.submodular, self.supermodular)
+            is None
+        )
 
     def coverage(self) -> bool:
         if self.table.value(0) != 0 or not (self.monotone and self.submodular):

@@ -49,7 +49,7 @@ def worst_run(table: Table, k: int) -> list[int]:
         rows, added = np.nonzero(scores == scores.max(axis=1, keepdims=True))
         last[grown[rows, added]] = added
         reached = np.flatnonzero(np.bincount(grown[rows, added]))
-    mask, run = int(reached[table.exact[reached].argmin()]), []
+    mask, run = int(reached[table.at(reached).argmin()]), []
     while mask:
         run.append(int(last[mask]))
         mask ^= 1 << run[-1]
@@ -57,7 +57,7 @@ def worst_run(table: Table, k: int) -> list[int]:
 
 
 def _value_ranks(table: Table, sets: Array) -> Array:
-    return ranks(table.rough[sets], table.error, lambda index: table.exact[sets[index]])
+    return ranks(table.rough[sets], table.error, lambda index: table.at(sets[index]))
 
 
 def _prefixes(run: list[int]) -> list[int]:
@@ -72,7 +72,7 @@ def _within_budget(added: Array, base: int, k: int) -> Array:
 
 def refined_ratio(table: Table, run: list[int]) -> Extreme:
     """γ^G: the submodularity ratio over the sets S that greedy passes and all Ω of k elements, at most 1."""
-    least, sizes = LeastRatio(), np.array([gain_sizes(table, e) for e in range(table.n)])
+    least, sizes = LeastRatio(), gain_sizes(table)
     for base in _prefixes(run):
         bases = np.array([base])
         unions, total, excess = extensions(table, sizes, bases, table.full ^ bases)
@@ -93,5 +93,5 @@ def refined_curvature(table: Table, run: list[int]) -> Extreme:
         larger = base | added[_within_budget(added, base, len(run))]
         gains, index = steps(table.curved.rough, e), narrow(larger, e)
         excess = gains[narrow(base, e)] - gains[index] + 2 * table.curved.error
-        least.offer(gain_sizes(table, e)[index], excess, partial(exact, e, base, larger))
+        least.offer(gain_sizes(table)[e, index], excess, partial(exact, e, base, larger))
     return least.curvature()

@@ -14,7 +14,7 @@ from flint import fmpq
 from verify.kernel.errors import InputError, LimitError
 from verify.rationals import Number, brief, integer
 from verify.routines.table import MAX_ELEMENTS, Table, elements
-from verify.setfunctions import objectives
+from verify.setfunctions import from_minors, objectives
 from verify.setfunctions.objectives import Matrix, Objective, Tabulated, exact_number
 from verify.setfunctions.reading import read_set_values
 from verify.setfunctions.sheets import is_numeric, read_numbers, read_sheet, read_text
@@ -197,14 +197,14 @@ def _from_matrix(rows: Matrix, names: Sequence[Hashable] | None, kind: str, opti
         for name, value in (("beta", options.beta), ("sigma", options.sigma))
     )
     if kind == "a-optimal":
-        return objectives.AOptimal(rows, _names(len(rows), names), beta, sigma, bool(options.normalize))
+        return from_minors.AOptimal(rows, _names(len(rows), names), beta, sigma, bool(options.normalize))
     names = _names(len(rows[0]) - (kind in ("regression", "lp")), names)
     if kind in ("determinantal", "regression") and len(names) > MAX_SQUARE:
         raise LimitError(f"{len(names):,} elements are past the limit of {MAX_SQUARE} for the kind {kind}")
     if kind == "determinantal":
-        return objectives.Determinantal(rows, names, sigma)
+        return from_minors.Determinantal(rows, names, sigma)
     if kind == "regression":
-        return objectives.Regression(rows, names)
+        return from_minors.Regression(rows, names)
     if kind == "lp":
         return objectives.LinearProgram(rows, names)
     return objectives.FacilityLocation(rows, names)

@@ -22,15 +22,18 @@ def semidefinite(matrix: fmpz_mat) -> bool:
     return all(coefficient >= 0 for coefficient in (-matrix).charpoly().coeffs())
 
 
+def refuse_long_minors(matrix: fmpz_mat, n: int) -> None:
+    bits = sum(max(abs(entry) for entry in row).bit_length() for row in matrix.tolist())
+    if bits << n > MAX_BITS:
+        raise LimitError("the exact table would be past the limit of 512 MB; round the data to fewer digits")
+
+
 def eliminate(matrix: fmpz_mat, n: int) -> list[Array]:
     """For each set S of the first n indices, the minor on S; then, if there is an index n, on S and n.
 
     An index whose pivot is zero is left out of the minors: in a Gram matrix, it depends on earlier ones.
     """
     size = matrix.nrows()
-    bits = sum(max(abs(entry) for entry in row).bit_length() for row in matrix.tolist())
-    if bits << n > MAX_BITS:
-        raise LimitError("the exact table would be past the limit of 512 MB; round the data to fewer digits")
     entries = {(i, j): np.array([matrix[i, j]], object) for i in range(size) for j in range(i, size)}
     minors = np.array([fmpz(1)], object)
     for e in progress(range(n), "minors"):

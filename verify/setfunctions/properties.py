@@ -60,11 +60,12 @@ def classify(table: Table, objective: Objective) -> Properties:
             found.violations[name] = violation
             found.witnesses[name] = Witness(left, right, violation.amount, reason, rounding)
 
-    record("monotone", table_properties.decrease(table))
-    for name, violation in zip(("submodular", "supermodular"), table_properties.bends(table), strict=True):
+    record("monotone", None if objective.monotone else table_properties.decrease(table))
+    bends = table_properties.bends(table, objective.supermodular)
+    for name, violation in zip(("submodular", "supermodular"), bends, strict=True):
         record(name, violation)
-    monotone, submodular = bool(found.holds["monotone"]), bool(found.holds["submodular"])
-    record("subadditive", table_properties.union_excess(table, monotone, submodular))
+    monotone, submodular, supermodular = map(bool, found.holds.values())
+    record("subadditive", table_properties.union_excess(table, monotone, submodular, supermodular))
 
     offset = Violation((0,), (), abs(table.value(0))) if table.value(0) else None
     if offset:
@@ -98,8 +99,8 @@ def classify(table: Table, objective: Objective) -> Properties:
 
     if not submodular:
         record("gross_substitutes", found.violations["submodular"])
-    elif found.holds["supermodular"] or table.n <= MAX_GROSS_SUBSTITUTES:
-        record("gross_substitutes", None if found.holds["supermodular"] else _lone_maximum(table))
+    elif supermodular or table.n <= MAX_GROSS_SUBSTITUTES:
+        record("gross_substitutes", None if supermodular else _lone_maximum(table))
     else:
         found.holds["gross_substitutes"] = None
     return found

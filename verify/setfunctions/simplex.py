@@ -34,9 +34,8 @@ class Tableau:
 
     def improving(self) -> list[int]:
         """The variables that would raise the objective, the steepest first."""
-        return [
-            variable for cost, variable in sorted(zip(self.cells[0], self.nonbasic, strict=False)) if cost < 0
-        ]
+        costs = zip(self.cells[0].tolist(), self.nonbasic, strict=False)
+        return [variable for _, variable in sorted(pair for pair in costs if pair[0] < 0)]
 
     def solved(self, forbidden: int = 0) -> "Tableau":
         """An optimum at which the variables in the mask `forbidden`, now nonbasic, stay so."""
