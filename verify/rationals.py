@@ -5,6 +5,7 @@ import re
 import reprlib
 from decimal import Decimal
 from fractions import Fraction
+from math import floor, log10
 from typing import TypeAlias
 
 from flint import fmpq, fmpz
@@ -62,11 +63,12 @@ def decimal(value: fmpq | int, digits: int = 6) -> str:
     size = abs(fmpq(value))
     if size == 0:
         return "0"
-    exponent = len(str(size.p)) - len(str(size.q))
-    if size < fmpq(10) ** exponent:
-        exponent -= 1
-    leading = str((size * fmpq(10) ** (digits - 1 - exponent) + fmpq(1, 2)).floor())
-    exponent += len(leading) - digits  # 9.9999999 rounds up to one more digit
+    # Shift the point until a few digits more than are wanted stand before it; the first of them rounds.
+    shift = digits + 2 - floor((size.p.bit_length() - size.q.bit_length()) * log10(2))
+    power = fmpz(10) ** abs(shift)
+    whole = str(size.p * power // size.q if shift > 0 else size.p // (size.q * power))
+    leading = str(fmpz(whole[:digits]) + int(whole[digits] >= "5"))
+    exponent = len(whole) - 1 - shift + len(leading) - digits  # 9.9999999 rounds up to one more digit
     leading = leading.rstrip("0")
     rounded = Decimal(f"{'-' if value < 0 else ''}{leading}e{exponent + 1 - len(leading)}")
     return format(rounded, "f" if -5 < exponent < digits else "e")
@@ -74,8 +76,10 @@ def decimal(value: fmpq | int, digits: int = 6) -> str:
 
 def brief(value: fmpq | int, width: int = 40) -> str:
     """The value for a reader: exact if that takes at most `width` characters, otherwise "≈ 0.703704"."""
-    exact = str(fmpq(value))
-    return exact if len(exact) <= width else f"≈ {decimal(value)}"
+    number = fmpq(value)
+    if number.height_bits() <= 4 * width and len(exact := str(number)) <= width:  # a digit is under 4 bits
+        return exact
+    return f"≈ {decimal(number)}"
 
 
 def with_decimal(value: fmpq | int, width: int = 40) -> str:

@@ -1,4 +1,4 @@
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
 import numpy as np
@@ -60,3 +60,13 @@ def test_text_reads_back_and_decimals_are_close(fraction, exponent):
     value = rational(fraction) * fmpq(10) ** exponent
     assert rational(str(value)) == value
     assert abs(rational(decimal(value)) - value) <= abs(value) / 200_000
+
+
+@given(
+    st.integers() | st.sampled_from([999_999_5, 125, 10**30 - 1]),
+    st.integers(1) | st.just(1000),
+    st.integers(1, 20),
+)
+def test_decimals_round_half_up(numerator, denominator, digits):
+    expected = Context(digits, ROUND_HALF_UP).divide(numerator, denominator)
+    assert Decimal(decimal(fmpq(numerator, denominator), digits)) == expected

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from collections.abc import Iterable, Sequence
 
 
@@ -11,7 +12,8 @@ def add_json_option(parser: argparse.ArgumentParser) -> None:
 
 def print_json(document: object) -> None:
     """Exact numbers (fmpq, fmpz) and paths are written as strings."""
-    print(json.dumps(document, indent=2, default=str))
+    json.dump(document, sys.stdout, indent=2, default=str)
+    print()
 
 
 def print_table(rows: Iterable[Sequence[object]]) -> None:

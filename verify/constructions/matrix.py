@@ -153,12 +153,10 @@ class _Triangular:
 
     def inverse(self) -> Rows:
         """M⁻¹ = D·T⁻¹·R."""
-        u = fmpz_poly([1, -1])
-        operations, product = [], fmpz_poly([1])
+        operations, product = [], fmpz_poly([1])  # the N_r in powers of u, where their coefficients are short
         for r, (a, b) in enumerate(self.nodes):
-            polynomial = u ** (self.ell - 1 - r) * product
-            operations.append([polynomial[i] - polynomial[i + 1] for i in range(self.ell)])
-            product *= b - a * u
+            operations.append([fmpz(0)] * (self.ell - 1 - r) + product.coeffs())
+            product *= fmpz_poly([b, -a])
         identity = fmpz_mat([[int(i == j) for j in range(self.ell)] for i in range(self.ell)])
         # Each row of T⁻¹ goes over its own denominator, so the product is of integers and is reduced once.
         numerators, factors = [], []
@@ -166,10 +164,11 @@ class _Triangular:
             whole, denominator = fmpq_mat([list(map(truediv, row, self.divisors))]).numer_denom()
             numerators.append(whole.entries())
             factors.append(fmpq(scale, denominator))
-        rows = (fmpz_mat(numerators) * fmpz_mat(operations)).tolist()
-        return tuple(
-            tuple(factor * entry for entry in row) for factor, row in zip(factors, rows, strict=True)
-        )
+        rows = []
+        for factor, in_u in zip(factors, (fmpz_mat(numerators) * fmpz_mat(operations)).tolist(), strict=True):
+            in_q = fmpz_poly(in_u)(fmpz_poly([1, -1]))
+            rows.append(tuple(factor * (in_q[i] - in_q[i + 1]) for i in range(self.ell)))
+        return tuple(rows)
 
     def _solve(self, right: fmpz_mat) -> fmpq_mat:
         return cast(fmpq_mat, self.triangle.solve(right))
