@@ -51,8 +51,12 @@ def claim_text(table: Table, result: Analysis, name: str) -> str:
             "def column(j: Int) -> Seq[Int]:",
             f"    return [{', '.join(columns)}][j]",
             "\n",
+            "def bits(S: Set) -> Int:",
+            f"    return sum({[1 << e for e in range(table.n)]}[e] for e in S)",
+            "\n",
             "def f(S: Set) -> Real:",
-            f"    mask = sum({[1 << e for e in range(table.n)]}[e] for e in S)",
+            # The evaluator remembers sums, and each half of S has few values.
+            f"    mask = bits(S & ground({table.n // 2})) + bits(S - ground({table.n // 2}))",
             f"    return {scale}column(0)[mask]{'' if table.whole else ' / column(1)[mask]'}",
             "\n",
             "def gain(e: Int, S: Set) -> Real:",
