@@ -48,6 +48,17 @@ def compare(random: Random) -> Iterator[Comparison]:
                 f"analyze, n = {N}, ties, {work}: process", "itself, generic", tied, itself, 1 / 3
             )
 
+        rows = draw.normal(size=(N, 6)).round(3)
+        distinct = _analyze("a-optimal", _experiments(rows, folder))
+        rows[-3:] = rows[:3]
+        tied = _analyze("a-optimal", _experiments(rows, folder))
+        itself = Timed(
+            distinct.seconds, _rounded(float_ratio.submodularity_ratio(float_ratio.a_optimal(rows)))
+        )
+        yield Comparison(
+            f"analyze, n = {N}, ties, repeated rows: process", "itself, generic", tied, itself, 1 / 3
+        )
+
         require("mlxtend", "pip install mlxtend")
         rows = np.array(boston(), float)
         tied = _analyze("a-optimal", _experiments(rows, folder), "--normalize")
