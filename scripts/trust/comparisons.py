@@ -62,7 +62,8 @@ def quantifier_rules(random: Random) -> str:
     universal = at(formula, values)
     meaning(universal)
     chosen = [term_of(values[name]) for name in "ij"]
-    facts = [rules.instantiate(universal, *chosen[:count]) for count in (1, 2)] + [rules.obtain(universal)]
+    facts = [rules.instantiate(universal, *chosen[:count]) for count in (1, 2)]
+    facts += [rules.obtain(universal, count) for count in (1, 2)]
     if meaning(defined(universal.args[1])):
         facts.append(rules.expand(normal, universal))
     assert all(meaning(fact) and meaning(normal(fact)) for fact in facts), to_text(universal)

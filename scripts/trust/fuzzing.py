@@ -26,7 +26,7 @@ _WORDS = re.split(
 )
 _JSON: list[Any] = [None, True, -1, 0, 7, 10**30, [], {}, [[]], {"T": "SetFunction"}, {"T": 1}]
 _JSON += ["", "1/0", "1/2", "Int", "T", "Fn[Int, Int]", "\x1b[2J", "\ud800"]
-_JSON += [["var", 0, "Int"], ["witness", 1], ["lam", "Int", 0], "opaque", "set", *sorted(PLAIN_OPERATIONS)]
+_JSON += [["var", 0, "Int"], ["witness", 1, 0], ["lam", "Int", 0], "opaque", "set", *sorted(PLAIN_OPERATIONS)]
 _JSON += ["evaluate", "suppose", "discharge", "resolve", "obtain", "expand", "unfold", "arith"]
 
 

@@ -98,8 +98,7 @@ def meaning(term: Term, bound: tuple[Any, ...] = ()) -> Any:
         case "lam":
             return lambda x: meaning(term.args[0], (x, *bound))
         case "witness":
-            f, members = _quantified(term.data, ())
-            return next((x for x in members if not f(x)), default(term.type))
+            return _counterexample(*term.data)
         case "all":
             return _MEANINGS["all"](*_quantified(term, bound))
         case "index":
@@ -111,6 +110,16 @@ def meaning(term: Term, bound: tuple[Any, ...] = ()) -> Any:
 def _quantified(universal: Term, bound: tuple[Any, ...]) -> tuple[Any, Any]:
     f, *domain = universal.args
     return meaning(f, bound), meaning(domain[0], bound) if domain else small_values(f.data[1])
+
+
+def _counterexample(universal: Term, position: int) -> Any:
+    """Each leading quantifier in turn takes the first value at which what it governs fails."""
+    chosen: tuple[Any, ...] = ()
+    for _ in range(position + 1):
+        (f, members), function = _quantified(universal, chosen), universal.args[0]
+        chosen = (next((x for x in members if not f(x)), default(function.data[1])), *chosen)
+        universal = function.args[0]
+    return chosen[0]
 
 
 def has_type(value: Any, type_: Type) -> bool:

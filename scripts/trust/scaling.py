@@ -31,7 +31,7 @@ def chain(length: int, start: int) -> str:
 def _evidence(draft: Certificate, length: int, start: int) -> dict[str, object]:
     goal = obligations(claim_of(draft), draft)["statement"]
     proof = Builder(goal, lambda *_: goal, unroll=False)
-    known = conjuncts(proof.on("resolve", proof.on("obtain", proof.goal)))
+    known = conjuncts(proof.on("resolve", proof.obtain(proof.goal)))
     (rising,), (fails,) = (
         [part for part in known if (part.op == "all") == wanted] for wanted in (True, False)
     )

@@ -7,10 +7,11 @@ from random import Random
 import pytest
 
 from scripts.trust.model import meaning
+from verify.kernel.calls import apply
 from verify.kernel.claims import axioms, read_module
 from verify.kernel.errors import Undecided
 from verify.kernel.evaluate import Evaluator
-from verify.kernel.notation import and_, apply
+from verify.kernel.notation import and_
 from verify.kernel.syntax import parse_expression, read_type
 from verify.kernel.terms import bind_each, retype
 from verify.kernel.types import VARIABLES, spell, variables_in

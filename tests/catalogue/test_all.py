@@ -62,7 +62,7 @@ def test_jobs_write_the_same_bytes():
 
 def test_what_checks_is_kept_and_each_is_checked_once(monkeypatch):
     seen, kernel = [], acceptance.check
-    monkeypatch.setattr(acceptance, "check", lambda c, lemma: (seen.append(c.id), kernel(c, lemma)))
+    monkeypatch.setattr(acceptance, "check", lambda c, *rest: (seen.append(c.id), kernel(c, *rest)))
     assert verify_all().searched == EVERY
     assert verify_all().searched == []
     assert sorted(seen) == sorted(2 * EVERY)

@@ -12,7 +12,7 @@ import pytest
 from verify.catalogue.updating import verify_all
 from verify.claimfiles.loading import ClaimFile
 from verify.export.smtlib.opinion import confirm_script, second_opinion, smtlib
-from verify.kernel import deduction, normalize, polynomials, rules
+from verify.kernel import calls, deduction, normalize, polynomials, rules
 from verify.kernel.certificate import Certificate, load
 from verify.kernel.notation import FALSE, TRUE, and_, implies, not_
 from verify.kernel.terms import make, num
@@ -87,7 +87,7 @@ def test_the_command_writes_a_script_that_stands_alone(cli, catalogue, script, t
         (": arith", r"\(assert \(not \(not", "(assert (and true (not"),
         ("rewrite: polynomial (add)", r"\(\+ ", "(+ 1 "),
         ("rewrite: connectives (and)", r"\(not \(= ", "(not (distinct "),
-        ("rewrite: function call", r"\(body t\d+\)", "(body t0)"),
+        ("rewrite: function call", r"\(body t\d+", "(body t0"),
         (": instantiate", r"\(assert \(offered .*", ""),
         (": obtain", r"\(=> \(fine", "(or (fine"),
         ("leads to False", r".*; step 0: goal", ""),
@@ -111,7 +111,7 @@ def test_no_query_is_unsat_for_want_of_consistent_premises(exported):
 X = ["var", 0, "Int"]
 SELF = ["all", ["lam", "Int", ["le", ["num", "0"], X]]]
 SELF_TEXT = "all(0 <= x for x in Int)"
-A_WITNESS = ["witness", SELF]
+A_WITNESS = ["witness", SELF, 0]
 
 
 def _spelt_without_second_part(monkeypatch):
@@ -142,7 +142,7 @@ FAULTS = {
         ("x: Int, A: Set, B: Set", "implies(x in A, x in A - B)"),
     ),
     "a call ignores its argument": (
-        lambda patch: patch.setattr(normalize, "substitute", lambda body, _: num(0)),
+        lambda patch: patch.setattr(calls, "substitute", lambda body, _: num(0)),
         "function call",
         ("p: Int", "(lambda y: y)(p) == 0"),
     ),
@@ -157,14 +157,19 @@ FAULTS = {
         ("", SELF_TEXT, ["instantiate", SELF, ["num", "1"]]),
     ),
     "a witness is taken to satisfy the formula": (
-        lambda patch: patch.setattr(rules, "obtain", lambda a: and_(a)),
+        lambda patch: patch.setattr(rules, "obtain", lambda a, _: and_(a)),
         "obtain",
-        ("", SELF_TEXT, ["obtain", SELF]),
+        ("", SELF_TEXT, ["obtain", SELF, 1]),
     ),
     "any combination is absurd": (
         lambda patch: patch.setattr(rules, "arith", lambda _, products, __: not_(and_(*products[0][1]))),
         "arith",
-        ("", SELF_TEXT, ["obtain", SELF], ["arith", [["1", ["not", ["le", ["num", "0"], A_WITNESS]]]], []]),
+        (
+            "",
+            SELF_TEXT,
+            ["obtain", SELF, 1],
+            ["arith", [["1", ["not", ["le", ["num", "0"], A_WITNESS]]]], []],
+        ),
     ),
     "a clause loses a part that is no fact": (
         lambda patch: patch.setattr(deduction.Deduction, "_resolve", lambda *_: FALSE),

@@ -62,10 +62,10 @@ def test_a_false_statement(checked, show, evidence):
             [
                 [
                     "suppose",
-                    ["all", ["lam", "Bool", ["witness", ["all", ["lam", "Bool", ["var", 1, "Bool"]]]]]],
+                    ["all", ["lam", "Bool", ["witness", ["all", ["lam", "Bool", ["var", 1, "Bool"]]], 0]]],
                 ]
             ],
-            "only a closed universal",
+            "a closed universal",
             id="a witness that depends on a bound variable",
         ),
         pytest.param([["axiom", "mine", {}]], "no axiom", id="an axiom of its own"),

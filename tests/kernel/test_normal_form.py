@@ -151,4 +151,4 @@ def test_the_order_is_the_documented_digest():
     function = lam(INT, make("add", var(0, INT), num(3)))
     assert function.order() == digest("lam ('', ('Int',)) ", digest("add None ", bound, three))
     universal = make("all", lam(REAL, TRUE))
-    assert make("witness", data=universal).order() == digest(f"witness {universal.order().hex()} ")
+    assert make("witness", data=(universal, 0)).order() == digest(f"witness {universal.order().hex()} 0 ")

@@ -8,8 +8,9 @@ from verify.kernel.deduction import Deduction
 from verify.kernel.errors import Rejected
 from verify.kernel.normalize import Normalizer
 from verify.kernel.notation import lam
+from verify.kernel.rules import witness
 from verify.kernel.terms import make, num, replace
-from verify.kernel.types import spell
+from verify.kernel.types import INT, SET, spell
 
 UNFINISHED = "ends without a contradiction"
 SOME = "all(k > 0 for k in A)"
@@ -121,6 +122,10 @@ REJECTED = {
     ],
     "obtain": [
         ("p", [("obtain", "p")], "closed universal"),
+        ("p", [("obtain", FROM_ONE, 2)], "leading quantifiers"),
+        ("p", [("obtain", FROM_ONE, 10**30)], "leading quantifiers"),
+        ("p", [("obtain", FROM_ONE, 0)], "no rule"),
+        ("p", [("obtain", FROM_ONE, True)], "no rule"),
         ("not any(k > 0 for k in A)", [("obtain", "any(k > 0 for k in A)")], "closed universal"),
         ("A <= set()", [("obtain", "all(False for k in A)"), ("resolve", "last")], UNFINISHED),
         ("p", [("obtain", "all(False for k in A)"), ("resolve", "w not in A")], "not a known negation"),
@@ -198,10 +203,13 @@ MALFORMED = [
     (["all", ["lam", "Bool", ["var", False, "Bool"]]], "malformed"),
     (["all", ["lam", "Real", ["le", ["num", "0"], ["var", 0, "Int"]]]], "another type"),
     (
-        ["all", ["lam", "Int", ["witness", ["all", ["lam", "Bool", ["le", "i", ["var", 1, "Int"]]]]]]],
+        ["all", ["lam", "Int", ["witness", ["all", ["lam", "Bool", ["le", "i", ["var", 1, "Int"]]]], 0]]],
         "closed",
     ),
-    (["witness", ["and"]], "closed universal"),
+    (["witness", ["and"], 0], "closed universal"),
+    (["witness", ["all", ["lam", "Bool", ["and"]]], 1], "leading quantifiers"),
+    (["witness", ["all", ["lam", "Bool", ["and"]]], -1], "leading quantifiers"),
+    (["witness", ["all", ["lam", "Bool", ["and"]]], False], "malformed"),
     (["all", ["opaque", "h", ["lam", "Int", ["and"]]]], "must bind"),
     (["length", ["tabulate", ["opaque", "h", ["lam", "Int", ["and"]]], "i"]], "must bind"),
     (["all", ["lam", "Int", ["and"]], "R"], "does not apply"),
@@ -232,7 +240,7 @@ def written(term):
         "lam": lambda: [spell(term.data[1])],
         "set": lambda: [spell(term.data)],
         "seq": lambda: [spell(term.data)],
-        "witness": lambda: [written(term.data)],
+        "witness": lambda: [written(term.data[0]), term.data[1]],
     }.get(term.op, list)()
     return [term.op, *data, *map(written, term.args)]
 
@@ -242,7 +250,7 @@ def deduce(term):
     """In the steps, terms are text. `w` is the last witness; "goal" and "last" stand for those facts."""
 
     def constant(name):
-        return make("witness", data=make("all", lam(name.type, make("le", num(name.data[2]), num(0)))))
+        return witness(make("all", lam(name.type, make("le", num(name.data[2]), num(0)))))
 
     def run(goal, steps):
         fixed = {}
@@ -266,10 +274,12 @@ def deduce(term):
                     yield [rule, products, [list(map(write, row)) for row in parts[1]]]
                 elif rule == "resolve" and parts[0] in facts:
                     yield [rule, proof.numbers[facts[parts[0]]]]
+                elif rule == "obtain":
+                    yield [rule, write(parts[0]), *(parts[1:] or [1])]
                 else:
                     yield [rule, *(parts if rule in ("axiom", "lemma") else map(write, parts))]
                 if rule == "obtain":
-                    fixed[term("j")] = make("witness", data=proof.normal(read(parts[0])))
+                    fixed[term("j")] = witness(proof.normal(read(parts[0])))
 
         proof = Deduction(read(goal), lambda _, name: axioms()[name]().statement, unroll=False)
         proof.check(written_steps())
@@ -334,3 +344,21 @@ def test_a_later_domain_depends_on_the_earlier_value(deduce, term):
     assert deduce(f"implies({known} and j < i, g(i, j) > 0)", steps).holds(term("False"))
     with pytest.raises(Rejected, match=UNFINISHED):
         deduce(f"implies({known}, g(i, j) > 0)", steps)
+
+
+def test_each_leading_quantifier_has_its_own_witness_in_its_own_domain(term):
+    universal = term("all(x <= len(S) for S in subsets(ground(3)) for x in S)")
+    proof = Deduction(universal, lambda *_: universal, unroll=False)
+    normal = proof.normal(universal)
+    first, second = witness(normal), witness(normal, 1)
+    assert (first.type, second.type) == (SET, INT)
+    fact = proof.step(["resolve", proof.numbers[proof.step(["obtain", proof.numbers[normal], 2])]])
+    expected = term("A <= ground(3) and i in A and i > len(A)")
+    assert fact is proof.normal(replace(expected, {term("A"): first, term("i"): second}))
+
+
+def test_witnesses_of_one_type_are_not_one(term):
+    universal = term("all(x <= y for x in Int for y in Int)")
+    proof = Deduction(universal, lambda *_: universal, unroll=False)
+    proof.step(["resolve", proof.numbers[proof.step(["obtain", proof.numbers[proof.normal(universal)], 2])]])
+    assert not proof.holds(term("False"))

@@ -136,9 +136,8 @@ def test_a_users_report(built):
     assert "model-written" not in words(built / "own-report/index.html")
     text = words(built / "own-report/pages/claim-pair.html")
     assert "{{ 7 * 7 }} a^2" in text
-    assert "1 ×[f({0,1})+f(∅)≤f({0})+f({1})]submodular(f, ground(2))" in text.replace(
-        "f({1})+f({0})", "f({0})+f({1})"
-    )
+    in_order = text.replace("f({1})+f({0})", "f({0})+f({1})").replace("f(∅)+f({0,1})", "f({0,1})+f(∅)")
+    assert "1 ×[f({0,1})+f(∅)≤f({0})+f({1})]submodular(f, ground(2))" in in_order
     assert "Counterexamplex=1" in words(built / "own-report/pages/claim-Pair-2.html")
 
 

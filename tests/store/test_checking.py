@@ -55,7 +55,7 @@ def test_axioms_are_inherited_and_a_bad_lemma_brings_down_what_cites_it(folder, 
 
 def test_each_lemma_is_checked_once(folder, citing, monkeypatch):
     seen, kernel = [], acceptance.check
-    monkeypatch.setattr(acceptance, "check", lambda c, lemma: (seen.append(c.id), kernel(c, lemma)))
+    monkeypatch.setattr(acceptance, "check", lambda c, *rest: (seen.append(c.id), kernel(c, *rest)))
     path = folder(citing("base", kind="lemma"), citing("a", "base"), citing("b", "a", "base"))
     assert check(path, path / "b.json").ok
     assert sorted(seen) == ["a", "b", "base"]

@@ -7,7 +7,8 @@ from itertools import count
 from flint import fmpq
 
 from verify.kernel import polynomials as poly
-from verify.kernel.notation import FALSE, TRUE, ZERO, lam, not_, spine
+from verify.kernel.calls import spine
+from verify.kernel.notation import FALSE, TRUE, ZERO, lam, not_
 from verify.kernel.rules import inequality
 from verify.kernel.signatures import BINDERS
 from verify.kernel.terms import Term, make, num, substitute, symbol, uses_variable, var

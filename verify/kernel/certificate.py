@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -31,15 +31,17 @@ class Certificate:
     bundle: list["Certificate"] = field(default_factory=list)  # certificates of lemmas, if it carries them
 
 
+_FIELD_TYPES = {name: type(value) for name, value in vars(Certificate(id="", verdict="", source="")).items()}
+
+
 def _from_document(document: object, outermost: bool = True) -> Certificate:
     if not isinstance(document, dict) or type(document.get("format")) is not int:
         raise Rejected("not a certificate: it has no format version")
     if document["format"] != FORMAT:
         raise Rejected(f"format {document['format']} is not one that this version reads")
-    blank = Certificate(id="", verdict="", source="")
     entries = {key: value for key, value in document.items() if key != "format"}
     for key, value in entries.items():
-        if key not in {f.name for f in fields(blank)} or type(value) is not type(getattr(blank, key)):
+        if type(value) is not _FIELD_TYPES.get(key):
             raise Rejected(f"the field {key!r:.40} is unknown or has the wrong type")
         members = value.values() if isinstance(value, dict) else value if isinstance(value, list) else []
         if key not in ("evidence", "bundle") and not all(isinstance(member, str) for member in members):

@@ -48,8 +48,11 @@ def goal_of(claim: Claim, obligation: Term) -> Term:
     return obligation if claim.kind == "lemma" else defined_and_true(obligation)
 
 
-def check(certificate: Certificate, lemma: Callable[[str], Checked]) -> Checked:
-    """Accept a certificate or raise Rejected. `lemma` gives the already accepted certificate of an id."""
+def check(certificate: Certificate, lemma: Callable[[str], Checked], claim: Claim | None = None) -> Checked:
+    """Accept a certificate or raise Rejected. `lemma` gives the already accepted certificate of an id.
+
+    A caller that has the claim from a text of its own passes it; the certificate's source is then not read.
+    """
     lemmas = {name: lemma(name) for name in certificate.lemmas}
     used: dict[str, set[str]] = {"axiom": set(), "lemma": set()}
 
@@ -65,7 +68,10 @@ def check(certificate: Certificate, lemma: Callable[[str], Checked]) -> Checked:
 
     try:
         with budget(), budget(*_allowance(certificate)):
-            claim, evaluate = claim_of(certificate), Evaluator(stand_ins(certificate.trusted_routines))
+            claim, evaluate = (
+                claim or claim_of(certificate),
+                Evaluator(stand_ins(certificate.trusted_routines)),
+            )
             owed = obligations(claim, certificate)
             if set(certificate.evidence) != set(owed):
                 raise Rejected(f"the evidence must be for exactly: {', '.join(owed)}")

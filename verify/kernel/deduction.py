@@ -66,8 +66,8 @@ class Deduction:
                 return self._add(self._statement(kind, name, types))
             case ["instantiate", universal, *values]:
                 return self._add(rules.instantiate(self._normal_term(universal), *map(self._term, values)))
-            case ["obtain", universal]:
-                return self._add(rules.obtain(self._normal_term(universal)))
+            case ["obtain", universal, count] if type(count) is int and count > 0:
+                return self._add(rules.obtain(self._normal_term(universal), count))
             case ["expand", universal]:
                 return self._add(rules.expand(self.normal, self._normal_term(universal)))
             case ["unfold", call]:
@@ -113,7 +113,8 @@ class Deduction:
     def _number(self, term: Term) -> Term:
         if term not in self.numbers:
             for arg in term.args:
-                self._number(arg)
+                if arg not in self.numbers:
+                    self._number(arg)
             self.numbers[term] = len(self.terms)
             self.terms.append(term)
         return term
@@ -141,8 +142,8 @@ class Deduction:
                 term = make(op, *map(self._read, members), data=read_type(type_))
             case ["opaque", str(name), body] if name.isidentifier():
                 term = make("opaque", self._read(body), data=name)
-            case ["witness", universal]:
-                term = rules.witness(self._read(universal))
+            case ["witness", universal, position] if type(position) is int:
+                term = rules.witness(self._read(universal), position)
             case [str(op), *args] if op in PLAIN_OPERATIONS:
                 term = make(op, *map(self._read, args))
             case _:

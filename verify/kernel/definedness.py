@@ -2,9 +2,10 @@
 
 from functools import cache
 
-from verify.kernel.notation import FALSE, TRUE, ZERO, and_, apply, implies, lam, less, not_, spine, within
+from verify.kernel.calls import apply, reduced, spine
+from verify.kernel.notation import FALSE, TRUE, ZERO, and_, implies, lam, less, not_, within
 from verify.kernel.signatures import BINDERS
-from verify.kernel.terms import Term, lift, make, substitute, var
+from verify.kernel.terms import Term, lift, make, var
 
 
 def _every(*conditions: Term) -> Term:
@@ -68,8 +69,8 @@ def _defined_call(head: Term, arguments: list[Term]) -> Term:
         return defined(apply(head.args[0], *arguments))
     if head.op != "lam":
         return _every(*map(defined, arguments))
-    first, *rest = arguments
-    return _every(_defined_argument(first), defined(apply(substitute(head.args[0], [first]), *rest)))
+    count, call = reduced(head, arguments)
+    return _every(*map(_defined_argument, arguments[:count]), defined(call))
 
 
 def _defined_argument(argument: Term) -> Term:

@@ -7,6 +7,7 @@ from operator import itemgetter
 from flint import ctx
 
 from verify.kernel.balls import PRECISION
+from verify.kernel.calls import spine
 from verify.kernel.errors import LimitError, Undecided, Undefined
 from verify.kernel.limits import WORK, check_members, spend
 from verify.kernel.operations import OPERATIONS, OutOfDomain, Value, weigh
@@ -65,7 +66,7 @@ class Evaluator:
             if term.op in ("set", "seq", "image", "tabulate") and term.type[1][0] in ("Set", "Seq"):
                 code = _then(code, weigh)
             if term.op in _COSTLY or (term.args and not term.free):
-                code = _remembering(code, [leaf.data[0] for leaf in term.free if leaf.op == "var"])
+                code = _remembering(term, code)
             self._compiled[term] = code
         return self._compiled[term]
 
@@ -82,11 +83,13 @@ class Evaluator:
             return self._function(term)
         if op in BINDERS or op == "tabulate":
             return _placed(term, self._loop(term))
+        if op == "app" and (call := self._known_call(*spine(term))):
+            return call
         parts = [self._compile(arg) for arg in term.args]
         if op in ("named", "opaque"):
             return parts[0]
         if op == "and":
-            return lambda environment: all(part(environment) for part in parts)
+            return _conjunction(parts)
         if op == "ite":
             condition, then, otherwise = parts
             return lambda environment: (then if condition(environment) else otherwise)(environment)
@@ -113,6 +116,25 @@ class Evaluator:
 
         return close
 
+    def _known_call(self, f: Term, arguments: list[Term]) -> Code | None:
+        """A call of a definition runs its body at once, with no function made for each argument."""
+        body = f.args[0] if f.op in ("named", "opaque") and f not in self._stand_ins else None
+        for _ in arguments:
+            body = body.args[0] if body is not None and body.op == "lam" else None
+        if body is None:
+            return None
+        cost, parts = 1 + _cost(body), [self._compile(x) for x in arguments]
+        code = _remembering(body, self._compile(body)) if body.op == "app" else self._compile(body)
+
+        def run(environment: Environment) -> Value:
+            spend(cost)
+            values: Environment = ()
+            for part in parts:
+                values = (part(environment), *values)
+            return code(values)
+
+        return run
+
     def _loop(self, term: Term) -> Code:
         op, function, domain = term.op, self._function(term.args[0]), self._compile(term.args[1])
 
@@ -137,6 +159,16 @@ class Evaluator:
 
 def _then(code: Code, operation: Callable[[Value], Value]) -> Code:
     return lambda environment: operation(code(environment))
+
+
+def _conjunction(parts: list[Code]) -> Code:
+    def run(environment: Environment) -> bool:
+        for part in parts:  # noqa: SIM110  # `all` over a generator takes twice as long
+            if not part(environment):
+                return False
+        return True
+
+    return run
 
 
 def _unknown(_: Environment) -> Value:
@@ -165,7 +197,8 @@ def _lookup(key: Code, keys: Code, values: Code, default: Code) -> Code:
     return lambda environment: table().get(key(environment), default(environment))
 
 
-def _remembering(code: Code, indices: list[int]) -> Code:
+def _remembering(term: Term, code: Code) -> Code:
+    indices = [leaf.data[0] for leaf in term.free if leaf.op == "var"]
     results: dict[Value, Value] = {}
     key_of: Code = itemgetter(*indices) if indices else lambda _: None
 

@@ -10,8 +10,9 @@ from typing import Self
 from flint import fmpq
 
 from verify.kernel import builtins
+from verify.kernel.calls import apply
 from verify.kernel.errors import InputError
-from verify.kernel.notation import FALSE, TRUE, and_, apply, negative, not_, or_
+from verify.kernel.notation import FALSE, TRUE, and_, negative, not_, or_
 from verify.kernel.syntax import TYPE_NAMES, SourceError, type_of
 from verify.kernel.terms import Term, bind_each, listing, make, num, retype, symbol
 from verify.kernel.types import INT, SET, VARIABLES, Type, fits, join, specialize, spell, variables_in

@@ -13,6 +13,7 @@ from functools import cache, reduce
 from flint import fmpq
 
 from verify.kernel import polynomials as poly
+from verify.kernel.calls import reduced, spine
 from verify.kernel.errors import Undecided
 from verify.kernel.evaluate import Evaluator
 from verify.kernel.limits import check_members
@@ -45,7 +46,7 @@ def conjoin(formulas: Iterable[Term]) -> Term:
         if formula is FALSE:
             return FALSE
         parts.update(conjuncts(formula))
-    if any(part.op == "not" and part.args[0] in parts for part in parts):
+    if not parts.isdisjoint([part.args[0] for part in parts if part.op == "not"]):
         return FALSE
     return parts.pop() if len(parts) == 1 else and_(*sorted(parts, key=Term.order))
 
@@ -54,13 +55,19 @@ def nonnegative(p: poly.Polynomial) -> Term:
     """The formula 0 <= p. Over the integers, p >= 0 and -p - 1 >= 0 are one atom with two signs."""
     if not any(p):
         return TRUE if p.get((), 0) >= 0 else FALSE
-    p = poly.scaled(p, 1 / poly.content(p))
-    if all(atom.type == INT for monomial in p for atom in monomial):
-        offset = p.get((), fmpq(0))
-        p = poly.total([p, poly.constant(offset.floor() - offset)])
+    if (content := poly.content(p)) != 1:
+        p = poly.scaled(p, 1 / content)
+    if {atom.type for monomial in p for atom in monomial} == {INT}:
+        if () in p and p[()].q != 1:
+            p = poly.total([p, poly.constant(p[()].floor() - p[()])])
         if p[poly.monomials(p)[0]] < 0:
             return not_(make("le", ZERO, poly.to_term(poly.total([poly.scaled(p, -1), poly.constant(-1)]))))
     return make("le", ZERO, poly.to_term(p))
+
+
+def _comparison(x: Term, y: Term) -> Term:
+    p = poly.from_term(y)
+    return nonnegative(p if x is ZERO else poly.total([p, poly.scaled(poly.from_term(x), -1)]))
 
 
 class Normalizer:
@@ -75,6 +82,7 @@ class Normalizer:
         result = self._done.get(term)
         if result is None:
             result = self._done[term] = self._rewrite(term)
+            self._done[result] = result  # a normal form is its own
         return result
 
     def members(self, domain: Term) -> tuple[Term, ...]:
@@ -97,9 +105,19 @@ class Normalizer:
             return conjoin(map(self, term.args))
         if op == "ite":
             return self._conditional(self(term.args[0]), *term.args[1:])
+        if op == "app":
+            head, arguments = spine(term)
+            if self(head).op == "lam":
+                return self(reduced(self(head), [self(x) for x in arguments])[1])
         args = [self(arg) for arg in term.args]
+        if op == "not":
+            return not_(args[0])
         if op == "lam":
             return lam(term.data[1], args[0])
+        if op in ("add", "mul", "le"):
+            result = _comparison(*args) if op == "le" else poly.to_term(poly.combined(op, args))
+            may_have_value = self.unroll and not result.free and result is not term
+            return self(result) if may_have_value else result
         if op in ("set", "seq"):
             term = listing(op, args)
         else:
@@ -114,20 +132,12 @@ class Normalizer:
         match term.op, term.args:
             case "named", [body]:
                 return body
-            case "app", [f, x] if f.op == "lam":
-                return self(substitute(f.args[0], [x]))
-            case "not", [p]:
-                return not_(p)
-            case "le", [x, y]:
-                return nonnegative(poly.from_term(minus(y, x)))
             case "eq", [x, y] if (formula := equality(x, y)) is not None:
                 return self(formula)
             case "subset", [a, b]:
                 return self(inclusion(a, b))
             case "in", [x, members] if (formula := membership(x, members)) is not None:
                 return self(formula)
-            case "add" | "mul", _:
-                return poly.to_term(poly.from_term(term))
             case "inv", [x]:
                 return ZERO if x is ZERO else self._inverse(x)
             case "pow", [base, exponent] if exponent.op == "num":

@@ -1,7 +1,5 @@
 """Derived notation, spelt out in the primitive operations."""
 
-from functools import reduce
-
 from verify.kernel.terms import Term, bind, lift, make, num, var
 from verify.kernel.types import Type
 
@@ -48,19 +46,6 @@ def less(x: Term, y: Term) -> Term:
 
 def within(i: Term, size: Term) -> Term:
     return make("in", i, make("range", ZERO, size))
-
-
-def apply(f: Term, *arguments: Term) -> Term:
-    return reduce(lambda g, x: make("app", g, x), arguments, f)
-
-
-def spine(term: Term) -> tuple[Term, list[Term]]:
-    """The function that a term applies, and its arguments."""
-    arguments: list[Term] = []
-    while term.op == "app":
-        term, argument = term.args
-        arguments.insert(0, argument)
-    return term, arguments
 
 
 def lam(parameter: Type, body: Term) -> Term:

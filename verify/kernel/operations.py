@@ -38,8 +38,8 @@ def _folding(operation: Callable[[Value, Value], Number]) -> Callable[..., Numbe
 
     def run(x: Number, *rest: Number) -> Number:
         for y in rest:
-            if (bits := _bits(x := operation(x, y))) > 256:
-                check_bits(bits)
+            if type(x := operation(x, y)) is not int or x.bit_length() > 256:
+                check_bits(_bits(x))
         return x
 
     return run

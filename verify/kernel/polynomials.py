@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from functools import cache, reduce
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
 from verify.kernel.limits import check_bits, spend
 from verify.kernel.terms import Term, make, num
@@ -11,7 +11,7 @@ from verify.kernel.terms import Term, make, num
 Monomial = tuple[Term, ...]  # factors in canonical order; () is the constant 1
 Polynomial = Mapping[Monomial, fmpq]  # no coefficient is zero
 
-_ONE = fmpq(1)
+_ZERO, _ONE = fmpq(0), fmpq(1)
 _MONOMIAL_WORK = 20
 
 
@@ -24,10 +24,16 @@ def total(polynomials: Iterable[Polynomial]) -> Polynomial:
     for polynomial in polynomials:
         spend(_MONOMIAL_WORK * len(polynomial))
         for monomial, coefficient in polynomial.items():
-            result[monomial] = result[monomial] + coefficient if monomial in result else coefficient
-            if (bits := result[monomial].height_bits()) > 256:
-                check_bits(bits)
-    return {monomial: coefficient for monomial, coefficient in result.items() if coefficient}
+            result[monomial] = _bounded(result[monomial] + coefficient) if monomial in result else coefficient
+            if not result[monomial]:
+                del result[monomial]
+    return result
+
+
+def _bounded(coefficient: fmpq) -> fmpq:
+    if (bits := coefficient.height_bits()) > 256:
+        check_bits(bits)
+    return coefficient
 
 
 def scaled(polynomial: Polynomial, factor: int | fmpq) -> Polynomial:
@@ -35,11 +41,16 @@ def scaled(polynomial: Polynomial, factor: int | fmpq) -> Polynomial:
 
 
 def product(first: Polynomial, second: Polynomial) -> Polynomial:
-    spend(len(first) * sum(map(len, second)) + len(second) * sum(map(len, first)))
-    return total(
-        {tuple(sorted(m + n, key=Term.order)) if m and n else m + n: a * b for n, b in second.items()}
-        for m, a in first.items()
-    )
+    rows = (_multiple(second, m, a) for m, a in first.items())
+    return next(rows) if len(first) == 1 else total(rows)
+
+
+def _multiple(polynomial: Polynomial, m: Monomial, a: fmpq) -> Polynomial:
+    spend((_MONOMIAL_WORK + len(m)) * len(polynomial) + sum(map(len, polynomial)))
+    return {
+        tuple(sorted(m + n, key=Term.order)) if m and n else m + n: _bounded(a * b)
+        for n, b in polynomial.items()
+    }
 
 
 def monomials(polynomial: Polynomial) -> list[Monomial]:
@@ -54,22 +65,19 @@ def _rank(monomial: Monomial) -> tuple[bool, list[bytes]]:
 
 def content(polynomial: Polynomial) -> fmpq:
     """The positive number that divides the non-constant coefficients into coprime integers."""
-    coefficients = [coefficient for monomial, coefficient in polynomial.items() if monomial]
-    return fmpq(
-        reduce(fmpz.gcd, [c.p for c in coefficients], fmpz(0)),
-        reduce(fmpz.lcm, [c.q for c in coefficients], fmpz(1)),
-    )
+    return reduce(fmpq.gcd, [coefficient for monomial, coefficient in polynomial.items() if monomial], _ZERO)
 
 
 @cache
 def from_term(term: Term) -> Polynomial:
     if term.op == "num":
         return constant(term.data)
-    if term.op == "add":
-        return total(map(from_term, term.args))
-    if term.op == "mul":
-        return reduce(product, map(from_term, term.args))
-    return {(term,): _ONE}
+    return combined(term.op, term.args) if term.op in ("add", "mul") else {(term,): _ONE}
+
+
+def combined(op: str, terms: Iterable[Term]) -> Polynomial:
+    """Their sum or their product."""
+    return total(map(from_term, terms)) if op == "add" else reduce(product, map(from_term, terms))
 
 
 def to_term(polynomial: Polynomial) -> Term:

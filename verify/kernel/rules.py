@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from flint import fmpq
 
 from verify.kernel import polynomials as poly
+from verify.kernel.calls import apply, spine
 from verify.kernel.errors import Rejected
 from verify.kernel.evaluate import Evaluator
 from verify.kernel.normalize import Normalizer
-from verify.kernel.notation import ZERO, and_, apply, implies, not_, spine
+from verify.kernel.notation import ZERO, and_, implies, not_
 from verify.kernel.terms import Term, make, substitute
 from verify.kernel.types import BOOL, INT, fits, spell
 
@@ -36,13 +37,13 @@ def instantiate(universal: Term, *values: Term) -> Term:
     return implies(and_(universal, guard), body)
 
 
-def witness(universal: Term) -> Term:
-    return make("witness", data=universal)
+def witness(universal: Term, position: int = 0) -> Term:
+    return make("witness", data=(universal, position))
 
 
-def obtain(universal: Term) -> Term:
-    """A universal formula that fails, fails at its witness."""
-    guard, body = instance(universal, [witness(universal)])
+def obtain(universal: Term, count: int = 1) -> Term:
+    """A universal formula that fails, fails at the witnesses of so many of its leading quantifiers."""
+    guard, body = instance(universal, [witness(universal, position) for position in range(count)])
     return implies(not_(universal), and_(guard, not_(body)))
 
 

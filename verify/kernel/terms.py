@@ -1,7 +1,7 @@
 """Terms: typed, immutable and shared, so that equal terms are one object.
 
 Bound variables are de Bruijn indices. A `symbol` is a free name that the parser binds before a term
-leaves it; a `witness` is the fixed counterexample, if there is one, to a closed universal formula.
+leaves it; a `witness` is a part of the fixed counterexample, if there is one, to a closed universal formula.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -25,28 +25,41 @@ _VISIT_WORK = 20
 class Term:
     """`data` depends on `op`:
 
-    num: the value. var: (index, type). symbol: (name, type, serial). witness: the universal formula.
-    lam: (name, type) of the parameter. set, seq: the element type. named, opaque: the definition's name.
-    A partial operation: where it was written. Names and places mean nothing to the logic.
+    num: the value. var: (index, type). symbol: (name, type, serial). lam: (name, type) of the parameter.
+    witness: (the universal formula, which of its leading quantifiers). set, seq: the element type.
+    named, opaque: the definition's name. A partial operation: where it was written.
+    Names and places mean nothing to the logic.
     """
 
     __slots__ = ("_order", "args", "data", "depth", "free", "literal", "loose", "op", "type")
 
     def __init__(self, op: str, args: tuple["Term", ...], data: Any) -> None:
-        self.op, self.args, self.data = op, args, data
+        self.op, self.args, self.data, self._order = op, args, data, b""
         self.type: Type = _type_of(op, args, data)
-        self.depth: int = 1 + max([arg.depth for arg in args]) if args else 1
         self.literal: bool = op == "num" or (op in ("set", "seq") and all(arg.literal for arg in args))
-        self.free: frozenset[Term] = _free_leaves(self)
-        self.loose: int = _loose(self)
-        self._order = b""
-        if self.depth > limits.DEPTH:
+        depth, loose, free = 0, 0, _CLOSED
+        for arg in args:
+            depth = arg.depth if arg.depth > depth else depth
+            loose = arg.loose if arg.loose > loose else loose
+            free = arg.free if len(arg.free) > len(free) else free
+        for arg in args:  # most terms can share an argument's set
+            if arg.free is not free and not arg.free <= free:
+                free = free.union(*[arg.free for arg in args])
+                break
+        if op == "lam" and loose:
+            loose, free = loose - 1, _outside(free, data[1])
+        elif op in ("var", "symbol", "witness"):
+            loose, free = data[0] + 1 if op == "var" else 0, frozenset([self])
+        if depth >= limits.DEPTH:
             raise LimitError(f"past the limit of {limits.DEPTH} levels of nesting")
+        self.depth: int = depth + 1
+        self.loose: int = loose  # how many binders it needs around it
+        self.free: frozenset[Term] = free  # its unbound variables, symbols and witnesses
 
     def order(self) -> bytes:
         """A digest of the structure. It sorts terms alike in every process; it never identifies them."""
         if not self._order:
-            data = self.data.order().hex() if self.op == "witness" else self.data
+            data = f"{self.data[0].order().hex()} {self.data[1]}" if self.op == "witness" else self.data
             head = f"{self.op} {fmpq(data) if self.op == 'num' else data} ".encode()
             self._order = blake2b(head + b"".join([a.order() for a in self.args]), digest_size=8).digest()
         return self._order
@@ -55,19 +68,23 @@ class Term:
         raise TypeError("a term has no truth value")
 
 
+_CLOSED: frozenset[Term] = frozenset()
+
+
 def _type_of(op: str, args: tuple[Term, ...], data: Any) -> Type:
+    if op in ("not", "and", "add", "mul", "le", "app"):  # the commonest come first
+        return result_type(op, tuple([arg.type for arg in args]))
     if op == "num":
         return INT if isinstance(data, int) else REAL
     if op in ("var", "symbol"):
         return tuple(data[1])
     if op == "witness":
-        if data.op != "all" or data.loose:
-            raise TypeMismatch("only a closed universal formula has a witness")
-        return tuple(data.args[0].data[1])
+        binders = [] if data[0].loose else leading_binders(data[0])
+        if not 0 <= data[1] < len(binders):
+            raise TypeMismatch("only the leading quantifiers of a closed universal formula have witnesses")
+        return tuple(binders[data[1]].args[0].data[1])
     if op == "lam":
         (body,) = args
-        if any(leaf.op == "var" and leaf.data[0] == 0 and leaf.type != data[1] for leaf in body.free):
-            raise TypeMismatch("a variable is used at another type than it is bound at")
         return ("Fn", data[1], body.type)
     if op in ("set", "seq"):
         if not all(fits(arg.type, data) for arg in args):
@@ -85,25 +102,22 @@ def _type_of(op: str, args: tuple[Term, ...], data: Any) -> Type:
     return result
 
 
-def _loose(term: Term) -> int:
-    """How many binders around a term it needs."""
-    if term.op == "lam":
-        return max(term.args[0].loose - 1, 0)
-    return max([arg.loose for arg in term.args]) if term.args else term.data[0] + 1 if term.op == "var" else 0
+def leading_binders(formula: Term) -> list[Term]:
+    """The formula, its body and so on, for as long as they are universal."""
+    binders = []
+    while formula.op == "all":
+        binders.append(formula)
+        formula = formula.args[0].args[0]
+    return binders
 
 
-_CLOSED: frozenset[Term] = frozenset()
-
-
-def _free_leaves(term: Term) -> frozenset[Term]:
-    if term.op in ("var", "symbol", "witness"):
-        return frozenset([term])
-    if term.op == "lam":
-        leaves = term.args[0].free
-        outer = [var(leaf.data[0] - 1, leaf.type) for leaf in leaves if leaf.op == "var" and leaf.data[0]]
-        return frozenset(outer + [leaf for leaf in leaves if leaf.op != "var"])
-    parts = [arg.free for arg in term.args if arg.free]
-    return parts[0] if len(parts) == 1 else _CLOSED.union(*parts) or _CLOSED
+@cache
+def _outside(leaves: frozenset[Term], bound: Type) -> frozenset[Term]:
+    """The free leaves of a function, from those of its body and the type of its parameter."""
+    if any(leaf.op == "var" and leaf.data[0] == 0 and leaf.type != bound for leaf in leaves):
+        raise TypeMismatch("a variable is used at another type than it is bound at")
+    outer = [var(leaf.data[0] - 1, leaf.type) for leaf in leaves if leaf.op == "var" and leaf.data[0]]
+    return frozenset(outer + [leaf for leaf in leaves if leaf.op != "var"])
 
 
 _terms: dict[tuple[str, tuple[Term, ...], Any], Term] = {}
@@ -112,9 +126,13 @@ _serials = count()
 
 def make(op: str, *args: Term, data: Any = None) -> Term:
     """The one way to build a term; it checks the types."""
-    term = _terms.get((op, args, data))
+    return _shared(op, args, data)
+
+
+def _shared(op: str, args: tuple[Term, ...], data: Any) -> Term:
+    term = _terms.get(key := (op, args, data))
     if term is None:
-        term = _terms[op, args, data] = Term(op, args, data)
+        term = _terms[key] = Term(op, args, data)
         limits.spend(limits.TERM_WORK + len(args) + len(term.free))
     return term
 
@@ -150,17 +168,15 @@ def _map_leaves(term: Term, touched: Callable[[Term, int], bool], new: Callable[
     done: dict[tuple[Term, int], Term] = {}
 
     def visit(node: Term, depth: int) -> Term:
-        if not touched(node, depth):
-            return node
-        if not node.args:
-            return new(node, depth)
-        result = done.get((node, depth))
+        result = done.get(key := (node, depth))
         if result is None:
-            inner = depth + (node.op == "lam")
-            result = done[node, depth] = make(node.op, *[visit(a, inner) for a in node.args], data=node.data)
+            inner, args = depth + (node.op == "lam"), []
+            for arg in node.args:
+                args.append(visit(arg, inner) if touched(arg, inner) else arg)
+            result = done[key] = _shared(node.op, tuple(args), node.data) if args else new(node, depth)
         return result
 
-    result = visit(term, 0)
+    result = visit(term, 0) if touched(term, 0) else term
     limits.spend(_VISIT_WORK * len(done))
     done.clear()  # at once, since `visit` refers to itself
     return result

@@ -15,14 +15,15 @@ from flint import fmpq
 from verify.claimfiles.loading import packaged_entry
 from verify.kernel import polynomials as poly
 from verify.kernel import rules
+from verify.kernel.calls import apply
 from verify.kernel.checker import Checked, claim_of, goal_of
 from verify.kernel.claims import axioms
 from verify.kernel.deduction import Step
 from verify.kernel.limits import budget
-from verify.kernel.notation import FALSE, TRUE, ZERO, and_, apply, conjuncts, not_
+from verify.kernel.notation import FALSE, TRUE, ZERO, and_, conjuncts, not_
 from verify.kernel.obligations import closure, read_range
 from verify.kernel.syntax import parse, read_rational
-from verify.kernel.terms import Term, make, num, replace, substitute
+from verify.kernel.terms import Term, make, num, replace
 from verify.kernel.types import SET
 from verify.search.automatic.assumptions import opened_cases
 from verify.search.builder import Replay, instance
@@ -99,6 +100,7 @@ class _Tracer(Replay):
         self.result = Derivation()
         self.texts = assumption_texts(self.certificate.source)
         self._written: list[Term] = []  # the terms of the current step
+        self._obtained: set[Term] = set()
         self.origins: dict[Term, str] = {}
         self.used: set[str] = set()
         self.seen: set[str] = set()  # assumptions that say something in some case
@@ -174,8 +176,14 @@ class _Tracer(Replay):
                 self._mark(fact, name.rpartition(".")[2])
             case ["instantiate", *_]:
                 self._instantiated(self.normal(self._written[0]), self._written[1:])
-            case ["obtain" | "expand" as rule, _]:
-                self._failed(self.normal(self._written[0]), rule)
+            case ["obtain", _, count]:
+                universal = self.normal(self._written[0])
+                witnesses = [rules.witness(universal, position) for position in range(count)]
+                self._obtained.update(witnesses)
+                self._failed(universal, [witnesses])
+            case ["expand", _]:
+                universal = self.normal(self._written[0])
+                self._failed(universal, [[member] for member in self.normal.members(universal.args[1])])
             case ["arith", products, equations]:
                 self._summed(products, len(equations), map(self.normal, self._written))
         return fact
@@ -191,13 +199,11 @@ class _Tracer(Replay):
         else:
             self._mark(self.normal(instance(universal, *values)[1]), origin or "min or max")
 
-    def _failed(self, universal: Term, rule: str) -> None:
+    def _failed(self, universal: Term, cases: list[list[Term]]) -> None:
         origin = self.origins.get(not_(universal))
         self._use(not_(universal))
-        for member in (
-            [rules.witness(universal)] if rule == "obtain" else self.normal.members(universal.args[1])
-        ):
-            self._mark(self.normal(not_(substitute(universal.args[0].args[0], [member]))), origin)
+        for values in cases:
+            self._mark(self.normal(not_(instance(universal, *values)[1])), origin)
 
     def _summed(self, products: list[Any], equations: int, terms: Iterator[Term]) -> None:
         weights: dict[Term, list[poly.Polynomial]] = {}
@@ -231,6 +237,8 @@ class _Tracer(Replay):
 
     def finished(self) -> Derivation:
         self._name_witnesses()
+        if not self._obtained.issuperset(self.result.names):  # it opens the goal in a way that was not traced
+            self.used.update(self.texts)
         self.result.used = [text for text in self.texts if text in self.used]
         self.result.unused = [text for text in self.texts if text in self.seen and text not in self.used]
         return self.result

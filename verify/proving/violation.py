@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 
 from verify.claimfiles.printing import natural_order, to_text
 from verify.kernel.balls import Ball
+from verify.kernel.calls import apply, spine
 from verify.kernel.checker import Checked
 from verify.kernel.claims import Claim
 from verify.kernel.errors import Undecided
 from verify.kernel.evaluate import Evaluator
 from verify.kernel.limits import budget
 from verify.kernel.normalize import literal
-from verify.kernel.notation import apply, not_, spine
+from verify.kernel.notation import not_
 from verify.kernel.obligations import read_values
 from verify.kernel.terms import Term, make, replace, substitute, symbol
 from verify.proving.wording import readable

@@ -9,9 +9,9 @@ from flint import fmpq
 from verify.claimfiles.loading import packaged
 from verify.constructions.gap import Mixture, gap
 from verify.constructions.zeta import zeta
+from verify.kernel.calls import apply
 from verify.kernel.evaluate import Evaluator
 from verify.kernel.limits import budget
-from verify.kernel.notation import apply
 from verify.kernel.terms import num
 
 

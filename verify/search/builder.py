@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
+from itertools import takewhile
 from typing import Any
 
 from flint import fmpq
@@ -10,7 +11,7 @@ from flint import fmpq
 from verify.kernel import rules
 from verify.kernel.deduction import Deduction, Statements, Step
 from verify.kernel.notation import FALSE, and_, conjuncts, implies, lam, not_
-from verify.kernel.terms import Term, make
+from verify.kernel.terms import Term, leading_binders, make
 from verify.kernel.types import Type, spell
 
 Product = tuple[fmpq, Sequence[Term]]
@@ -34,6 +35,12 @@ def _plain(term: Term) -> Term:
 def instance(universal: Term, *values: Term) -> tuple[Term, Term]:
     """The kernel's guard and body. An instance is wanted to propose a step, to write it and to explain it."""
     return rules.instance(universal, values)
+
+
+def opening_witnesses(universal: Term) -> list[Term]:
+    """Those that are obtained together: of the leading quantifiers over whole types, or else of the first."""
+    count = len(list(takewhile(lambda binder: len(binder.args) == 1, leading_binders(universal))))
+    return [rules.witness(universal, position) for position in range(max(count, 1))]
 
 
 class Replay(Deduction):
@@ -71,8 +78,11 @@ class Builder(Replay):
     def instantiate(self, universal: Term, *values: Term) -> Term:
         return self._take("instantiate", *map(self._write, (universal, *values)))
 
+    def obtain(self, universal: Term, count: int = 1) -> Term:
+        return self._take("obtain", self._write(universal), count)
+
     def on(self, rule: str, term: Term) -> Term:
-        """A rule of one term: suppose, resolve, obtain, expand, unfold or evaluate."""
+        """A rule of one term: suppose, resolve, expand, unfold or evaluate."""
         return self._take(rule, self._write(term))
 
     def arith(self, products: Sequence[Product], equations: Sequence[Equation] = ()) -> Term:
@@ -137,7 +147,7 @@ class Builder(Replay):
             case "set" | "seq":
                 data = [spell(term.data)]
             case "witness":
-                data = [self._write(term.data)]
+                data = [self._write(term.data[0]), term.data[1]]
         written = [term.op, *data, *map(self._write, term.args)]
         self._pending[term] = len(self.terms) + len(self._pending)
         return written

@@ -94,6 +94,12 @@ def require_settles(certificate: Certificate, entry: Entry) -> None:
         raise Rejected(str(error)) from None
 
 
+def require_current(certificate: Certificate, entry: Entry) -> None:
+    """`require_settles`, but quick for a certificate that holds the very text of the entry."""
+    if certificate.source != source_for(entry, certificate):
+        require_settles(certificate, entry)
+
+
 def check_steps(certificate: Certificate, claim_of_lemma: Callable[[str], Claim]) -> None:
     """Check a certificate on the supposition that its lemmas hold. `inherit` discharges that."""
 
@@ -103,9 +109,11 @@ def check_steps(certificate: Certificate, claim_of_lemma: Callable[[str], Claim]
 
     try:
         with budget(work=float("inf")):
-            if in_catalogue(certificate.id):
-                require_settles(certificate, packaged_entry(certificate.id))
-            check(certificate, supposed)
+            if not in_catalogue(certificate.id):
+                check(certificate, supposed)
+                return
+            require_current(certificate, entry := packaged_entry(certificate.id))
+            check(certificate, supposed, entry.claim)
     except InputError as error:
         raise Rejected(str(error)) from None
 

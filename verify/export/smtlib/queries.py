@@ -106,13 +106,22 @@ def reflexive(nodes: Nodes, equation: Node) -> str:
 
 
 def _call(nodes: Nodes, before: Node, after: Node) -> str:
-    """The solver puts the argument into the function's body."""
-    function, argument = before.args
-    body = nodes.text(nodes.call(function, nodes.variable(0)), nodes.name)
+    """The solver puts the arguments into the function's body."""
+    arguments: list[str] = []
+    body = before
+    while body.op == "app":
+        body, argument = body.args
+        arguments.insert(0, nodes.name(argument))
+    for x in map(nodes.variable, range(len(arguments))):
+        body = nodes.call(body, x) if body.op == "lam" else nodes.make("app", body, x)
     return (
-        f"(define-fun body ((x0 U)) U {body})\n"
-        f"(assert (not (= (body {nodes.name(argument)}) {nodes.name(after)})))"
+        f"(define-fun body ({_parameters(len(arguments))}) U {nodes.text(body, nodes.name)})\n"
+        f"(assert (not (= (body {' '.join(arguments)}) {nodes.name(after)})))"
     )
+
+
+def _parameters(count: int) -> str:
+    return "".join(f"(x{level} U)" for level in range(count))
 
 
 def _rule_formula(nodes: Nodes, formula: Node, parts: Sequence[Node]) -> str:
@@ -159,10 +168,9 @@ def instantiate(nodes: Nodes, formula: Node, universal: Node, values: Sequence[N
         typed = typed and within(value.type, inner.args[0].data)
         inner = inner.args[0].args[0]
     if values and typed:
-        variables = [f"x{level}" for level in range(len(values))]
-        offered = f"(offered {' '.join(variables)})"
+        offered = f"(offered {' '.join(f'x{level}' for level in range(len(values)))})"
         meaning = (
-            f"(forall ({''.join(f'({x} U)' for x in variables)}) "
+            f"(forall ({_parameters(len(values))}) "
             f"(! (=> {offered} {_holds_at_variables(nodes, universal, len(values))}) :pattern ({offered})))"
         )
         lines = [
@@ -173,17 +181,18 @@ def instantiate(nodes: Nodes, formula: Node, universal: Node, values: Sequence[N
     return "\n".join([*lines, _rule_formula(nodes, formula, _peel(nodes, universal, values))])
 
 
-def _at_witness(nodes: Nodes, universal: Node, witness: Node) -> str:
-    """What a witness is: a universal formula that holds there holds everywhere."""
+def _at_witnesses(nodes: Nodes, universal: Node, witnesses: Sequence[Node]) -> str:
+    """What witnesses are: a universal formula that holds there holds everywhere."""
+    count = len(witnesses)
     return (
-        f"(define-fun fine ((x0 U)) Bool {_holds_at_variables(nodes, universal, 1)})\n"
-        f"(assert (=> (fine {nodes.name(witness)}) (holds {nodes.name(universal)})))\n"
+        f"(define-fun fine ({_parameters(count)}) Bool {_holds_at_variables(nodes, universal, count)})\n"
+        f"(assert (=> (fine {' '.join(map(nodes.name, witnesses))}) (holds {nodes.name(universal)})))\n"
     )
 
 
-def obtain(nodes: Nodes, formula: Node, universal: Node, witness: Node) -> str:
-    parts = _peel(nodes, universal, [witness])
-    return _at_witness(nodes, universal, witness) + _rule_formula(nodes, formula, parts)
+def obtain(nodes: Nodes, formula: Node, universal: Node, witnesses: Sequence[Node]) -> str:
+    parts = _peel(nodes, universal, witnesses)
+    return _at_witnesses(nodes, universal, witnesses) + _rule_formula(nodes, formula, parts)
 
 
 def expand(nodes: Nodes, formula: Node, universal: Node, witness: Node, members: Sequence[Node]) -> str:
@@ -192,7 +201,7 @@ def expand(nodes: Nodes, formula: Node, universal: Node, witness: Node, members:
     cases = joined("or", [f"(= {nodes.name(witness)} {nodes.name(x)})" for x in members], "false")
     bodies = [nodes.call(universal.args[0], x) for x in members]
     return (
-        _at_witness(nodes, universal, witness)
+        _at_witnesses(nodes, universal, [witness])
         + f"(assert (=> (holds {inside}) {cases}))\n"
         + _rule_formula(nodes, formula, bodies)
     )

@@ -176,12 +176,13 @@ class _Writer:
         if rule == "unfold":
             return addition.formula, queries.reflexive(nodes, added)
         subject = trace.normal_term(written[0])
-        universal, witness = nodes.of(subject), nodes.make("witness", data=subject)
+        universal, witness = nodes.of(subject), nodes.make("witness", data=(subject, 0))
         if rule == "instantiate":
             values = [nodes.of(trace.term(value)) for value in written[1:]]
             return addition.formula, queries.instantiate(nodes, added, universal, values)
         if rule == "obtain":
-            return addition.formula, queries.obtain(nodes, added, universal, witness)
+            witnesses = [nodes.make("witness", data=(subject, position)) for position in range(written[1])]
+            return addition.formula, queries.obtain(nodes, added, universal, witnesses)
         self.export.outside["domain listed"] += 1
         members = list(map(nodes.of, trace.normal.members(subject.args[1])))
         return addition.formula, queries.expand(nodes, added, universal, witness, members)

@@ -9,6 +9,7 @@ from typing import Any
 from flint import fmpq
 
 from verify.kernel import polynomials
+from verify.kernel.calls import apply, reduced, spine
 from verify.kernel.deduction import Deduction, Statements, Step
 from verify.kernel.membership import own_member
 from verify.kernel.normalize import Normalizer
@@ -77,6 +78,11 @@ class _RecordingNormalizer(Normalizer):
             return result
         before = make(term.op, *[calls.get(arg, arg) for arg in term.args], data=term.data)
         after, last = result, next(reversed(calls), None)
+        f, arguments = spine(term)
+        if arguments and f in calls and calls[f].op == "lam":
+            f, arguments = calls[f], [calls[x] for x in arguments]
+            self.rewrites.append(Rewrite(apply(f, *arguments), reduced(f, arguments)[1], False, False))
+            return result
         if splits := term.op == "sum" and not evaluated and self._listed("sum", before.args[1]) is None:
             if before is not result:
                 self._done[term] = result

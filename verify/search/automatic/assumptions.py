@@ -6,12 +6,13 @@ from functools import reduce
 from itertools import islice
 
 from verify.kernel import rules
+from verify.kernel.calls import apply
 from verify.kernel.claims import Claim
 from verify.kernel.definedness import defined_and_true
 from verify.kernel.normalize import Normalizer
-from verify.kernel.notation import FALSE, TRUE, apply
+from verify.kernel.notation import FALSE, TRUE
 from verify.kernel.obligations import Terms, closure
-from verify.kernel.terms import Term, bind, substitute
+from verify.kernel.terms import Term, bind, leading_binders
 from verify.search.automatic.cases import each_case
 
 _MOST_CASES = 500
@@ -30,7 +31,7 @@ def opened_cases(
 ) -> Iterator[Opened | None]:
     """Formulas as a deduction of `body` for all parameters meets them; None for a case that is lost.
 
-    Values are put in one at a time, as in the deduction, so that the normal forms agree.
+    The ranges' values are put in one at a time, as in the deduction, so that the normal forms agree.
     """
     rest = [p for p in claim.parameters.values() if p not in domains and p is not claim.best]
 
@@ -47,14 +48,11 @@ def opened_cases(
         yield None
         return
     for case in cases:
-        universal, names = applied(goal, case.values()), {}
-        for parameter in rest:
-            if universal.op != "all":  # the normal form has settled the case
-                yield _settled_by_one([applied(f, case.values()) for f in functions])
-                break
-            names[witness := rules.witness(universal)] = parameter.data[0]
-            universal = normal(substitute(universal.args[0].args[0], [witness]))
+        universal = applied(goal, case.values())
+        if len(leading_binders(universal)) < len(rest):  # the normal form has settled the case
+            yield _settled_by_one([applied(f, case.values()) for f in functions])
         else:
+            names = {rules.witness(universal, i): parameter.data[0] for i, parameter in enumerate(rest)}
             yield Opened(names, [applied(f, [*case.values(), *names]) for f in functions])
 
 

@@ -9,9 +9,10 @@ from flint import fmpq
 from verify.claimfiles.loading import Entry
 from verify.kernel import polynomials as poly
 from verify.kernel import rules
+from verify.kernel.calls import apply
 from verify.kernel.claims import Claim
 from verify.kernel.errors import Undecided
-from verify.kernel.notation import ONE, ZERO, and_, apply, less, minus, not_, over
+from verify.kernel.notation import ONE, ZERO, and_, less, minus, not_, over
 from verify.kernel.obligations import Terms, closure, is_lower_bound, map_comparison, read_range, read_values
 from verify.kernel.terms import Term, bind, make, num, replace, symbol
 from verify.kernel.types import REAL

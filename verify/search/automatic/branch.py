@@ -10,15 +10,17 @@ from typing import Any
 
 from verify.claimfiles.printing import natural_order
 from verify.kernel import rules
+from verify.kernel.calls import apply
 from verify.kernel.limits import spend
 from verify.kernel.normalize import Normalizer, conjoin
-from verify.kernel.notation import FALSE, TRUE, and_, apply, conjuncts, not_
+from verify.kernel.notation import FALSE, TRUE, and_, conjuncts, not_
 from verify.kernel.terms import Term, substitute
 from verify.search.automatic.blocks import Block, single
 from verify.search.automatic.facts import Fact, axiom, by_rule, clash, discharged, instantiated
 from verify.search.automatic.families import Family, family_of
 from verify.search.automatic.relaxation import Relaxation, Rows
 from verify.search.automatic.subterms import abstraction, contains, is_inequality, obstacles
+from verify.search.builder import instance, opening_witnesses
 
 
 @dataclass(frozen=True, eq=False)
@@ -291,10 +293,11 @@ class Branch(ABC):
         if len(universal.args) == 2 and not universal.args[1].free:
             self.clauses.append(self.expansion(universal, fact))
             return
-        guard, body = rules.instance(universal, [rules.witness(universal)])
+        witnesses = opening_witnesses(universal)
+        guard, body = instance(universal, *witnesses)
         self.retired[not_(universal)] = None
         formula = self.normal(and_(guard, not_(body)))
-        self.add(by_rule(formula, [fact], lambda builder: builder.on("obtain", universal)))
+        self.add(by_rule(formula, [fact], lambda builder: builder.obtain(universal, len(witnesses))))
 
     def expansion(self, universal: Term, fact: Fact) -> Clause:
         """The clause that a failed universal over a closed set fails at one of its members."""

@@ -7,10 +7,11 @@ from flint import fmpq
 
 from verify.kernel import rules
 from verify.kernel.balls import Ball
+from verify.kernel.calls import apply
 from verify.kernel.claims import read_module
 from verify.kernel.errors import Undecided
 from verify.kernel.evaluate import Evaluator
-from verify.kernel.notation import and_, apply, conjuncts, for_all, not_
+from verify.kernel.notation import and_, conjuncts, for_all, not_
 from verify.kernel.terms import Term, make, num, symbol
 from verify.kernel.types import REAL
 from verify.search.automatic.branch import Branch
@@ -77,9 +78,7 @@ def _enclose(branch: Branch, constant: Term) -> None:
     never = branch.normal(for_all(x, not_(described)))
     exists = by_rule(not_(never), [], lambda builder: builder.instantiate(never, constant))
     name = rules.witness(never)
-    named = by_rule(
-        branch.normal(not_(apply(never.args[0], name))), [exists], lambda b: b.on("obtain", never)
-    )
+    named = by_rule(branch.normal(not_(apply(never.args[0], name))), [exists], lambda b: b.obtain(never))
     branch.add(named)
     equation = branch.normal(make("eq", constant, name))
     branch.pin(constant, name, equation, [named])

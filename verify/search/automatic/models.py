@@ -2,17 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cache
+from math import prod
+from typing import Any
 
 import numpy as np
 from flint import fmpq
 
 from verify.claimfiles.printing import to_text
 from verify.kernel import polynomials as poly
+from verify.kernel.calls import spine
 from verify.kernel.claims import Claim
 from verify.kernel.definedness import defined
 from verify.kernel.errors import Undecided, Undefined
 from verify.kernel.evaluate import Evaluator
-from verify.kernel.notation import FALSE, ONE, TRUE, ZERO, conjuncts, less, minus, spine
+from verify.kernel.notation import FALSE, TRUE, ZERO, conjuncts, less, minus
 from verify.kernel.obligations import Terms, read_values
 from verify.kernel.terms import Term, listing, make, num, replace
 from verify.kernel.types import INT, SET
@@ -123,11 +127,18 @@ def satisfies(claim: Claim, formula: Term, texts: Texts) -> bool:
 def satisfies_rows(claim: Claim, formula: Term, fixed: Terms, texts: Texts) -> bool:
     """`satisfies`, but faster where the search has listed the rows of the conjuncts in the case `fixed`."""
     values, evaluate = read_values(claim, texts), Evaluator()
+
+    @cache
+    def value(atom: Term) -> Any:
+        if atom.op == "app":  # each function is compiled once, and then called
+            return value(atom.args[0])(value(atom.args[1]))
+        return evaluate(replace(atom, values))
+
     for part in conjuncts(replace(formula, fixed)):
         family = family_of(GROUND(part)) if defined(part) is TRUE and GROUND(part).op == "all" else None
         if family is not None and not family.block.is_delicate:
-            at = [evaluate(replace(make("mul", ONE, *m), values)) for m in family.block.monomials]
-            if all(isinstance(value, int) and abs(value) < _SMALL_VALUE for value in at):
+            at = [prod(map(value, monomial)) for monomial in family.block.monomials]
+            if all(isinstance(x, int) and abs(x) < _SMALL_VALUE for x in at):
                 rows = family.block.matrix
                 if (rows.times(np.array(at, np.float64)) < rows.strict).any():
                     return False

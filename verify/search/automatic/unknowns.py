@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from flint import fmpq
 
 from verify.claimfiles.printing import natural_order
-from verify.kernel.notation import FALSE, TRUE, apply, for_all, implies, not_
+from verify.kernel.calls import apply
+from verify.kernel.notation import FALSE, TRUE, for_all, implies, not_
 from verify.kernel.terms import Term, listing, make, num, substitute, symbol, var
 from verify.kernel.types import INT
 from verify.search.automatic.blocks import single

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from verify.claimfiles.printing import natural_order, to_text
-from verify.kernel.notation import FALSE, TRUE, spine
+from verify.kernel.calls import spine
+from verify.kernel.notation import FALSE, TRUE
 from verify.kernel.terms import Term, listing, num
 from verify.kernel.types import BOOL, REAL, Type
 from verify.search.automatic.branch import Branch

@@ -11,16 +11,17 @@ from itertools import product
 from typing import NamedTuple
 
 from verify.claimfiles.loading import Entry
-from verify.kernel import rules
+from verify.kernel.calls import apply
 from verify.kernel.claims import library, read_module
 from verify.kernel.errors import Undecided
-from verify.kernel.notation import FALSE, and_, apply, conjuncts, lam, negative, not_
+from verify.kernel.notation import FALSE, and_, conjuncts, lam, negative, not_
 from verify.kernel.terms import Term, make, var
 from verify.kernel.types import INT, REAL, SET
 from verify.search.automatic.facts import Fact, instantiations
 from verify.search.automatic.regions import Diagram
 from verify.search.automatic.subterms import GROUND, is_evaluable, walk
 from verify.search.automatic.tableau import Tableau
+from verify.search.builder import instance, opening_witnesses
 from verify.search.certify import Evidence, start_deduction
 from verify.search.hints.context import Context
 from verify.search.hints.lemmas import Visible
@@ -81,8 +82,8 @@ class _Proof:
         for formula in pending:
             for part in conjuncts(formula):
                 if part.op == "not" and _is_universal(failed := part.args[0]):
-                    witness, body = self.context.witness(failed)
-                    pending += [self.normal(rules.instance(failed, [witness])[0]), not_(body)]
+                    witnesses, body = self.context.witnesses(failed, [""] * len(opening_witnesses(failed)))
+                    pending += [self.normal(instance(failed, *witnesses)[0]), not_(body)]
                 else:
                     facts.append(part)
         for fact in facts:

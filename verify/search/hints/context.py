@@ -10,7 +10,7 @@ from verify.kernel.normalize import conjoin
 from verify.kernel.notation import FALSE, TRUE, conjuncts, not_
 from verify.kernel.terms import Term
 from verify.kernel.types import Type
-from verify.search.builder import Builder
+from verify.search.builder import Builder, instance
 from verify.search.hints.lemmas import Visible
 from verify.search.smt.engine import Engine, Stuck
 from verify.search.smt.problem import Lemma
@@ -55,13 +55,19 @@ class Context:
 
     def witness(self, failed: Term, name: str = "") -> tuple[Term, Term]:
         """For a universal that fails here: its witness, and the body that fails there."""
-        witness = rules.witness(failed)
-        if name:
-            self.names[witness] = name
-        guard, body = map(self.normal, rules.instance(failed, [witness]))
-        self.derive(conjoin([guard, not_(body)]), self.builder.on("obtain", failed), not_(failed))
-        self.learn(guard)
+        (witness,), body = self.witnesses(failed, [name])
         return witness, body
+
+    def witnesses(self, failed: Term, names: Sequence[str]) -> tuple[list[Term], Term]:
+        """The same for a leading quantifier with each name, in one step."""
+        if not names:
+            return [], failed
+        witnesses = [rules.witness(failed, position) for position in range(len(names))]
+        self.names |= {witness: name for witness, name in zip(witnesses, names, strict=True) if name}
+        guard, body = map(self.normal, instance(failed, *witnesses))
+        self.derive(conjoin([guard, not_(body)]), self.builder.obtain(failed, len(names)), not_(failed))
+        self.learn(guard)
+        return witnesses, body
 
     def prove(self, goal: Term) -> None:
         """Make a normal formula hold, taking its conjunctions and quantifiers apart first."""

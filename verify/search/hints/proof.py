@@ -47,9 +47,8 @@ def _is_preamble(line: ast.stmt) -> bool:
 
 def _prove(entry: Entry, context: Context) -> None:
     claim, place = entry.claim, context.place
-    goal, values = context.builder.goal, {}
-    for name, parameter in claim.parameters.items():
-        values[parameter], goal = context.witness(goal, name)
+    witnesses, goal = context.witnesses(context.builder.goal, list(claim.parameters))
+    values = dict(zip(claim.parameters.values(), witnesses, strict=True))
     scope = _scope(entry, context, values)
     assumptions, conclusion = replace(and_(*claim.assumptions), values), replace(claim.conclusion, values)
     script = Script(context, entry.file, conclusion)

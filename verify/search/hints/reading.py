@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import reduce
 
 from verify.kernel import rules
+from verify.kernel.calls import spine
 from verify.kernel.errors import InputError
 from verify.kernel.expressions import Scope
 from verify.kernel.normalize import Normalizer
-from verify.kernel.notation import ZERO, and_, conjuncts, for_all, implies, not_, spine
+from verify.kernel.notation import ZERO, and_, conjuncts, for_all, implies, not_
 from verify.kernel.terms import Term, bind, make, retype, substitute, symbol
 from verify.kernel.types import BOOL, INT, VARIABLES, Type
 from verify.search.hints.lemmas import Visible

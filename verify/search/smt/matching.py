@@ -5,8 +5,9 @@ from functools import cache
 from itertools import permutations
 
 from verify.kernel import polynomials as poly
+from verify.kernel.calls import spine
 from verify.kernel.normalize import Normalizer
-from verify.kernel.notation import ZERO, minus, spine
+from verify.kernel.notation import ZERO, minus
 from verify.kernel.rules import inequality
 from verify.kernel.terms import Term, listing, make, substitute
 from verify.kernel.types import INT

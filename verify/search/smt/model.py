@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from flint import fmpq
 
 from verify.kernel import polynomials as poly
+from verify.kernel import rules
 from verify.kernel.terms import Term, make
 from verify.kernel.types import BOOL, REAL, VARIABLES, Type, fits
 from verify.search.smt.problem import Problem, closed_subterms
@@ -28,7 +29,7 @@ class Model:
             elif atom.op == "in" and holds:
                 self._members[atom.args[1]].append(atom.args[0])
             elif atom.op == "all" and not holds:
-                self._probe(make("witness", data=atom))
+                self._probe(rules.witness(atom))
         for term in self.terms:
             for element in (
                 term.args[:1] if term.op == "in" else term.args if term.op in ("set", "range") else ()

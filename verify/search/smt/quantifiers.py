@@ -162,9 +162,7 @@ class Quantifiers:
         self._obtained.add(atom)
         problem = self._problem
         fact = problem.normal(rules.obtain(atom))
-        problem.add(
-            fact, lambda builder: builder.on("obtain", atom), problem.generation[atom] + 1, focus=True
-        )
+        problem.add(fact, lambda builder: builder.obtain(atom), problem.generation[atom] + 1, focus=True)
 
     def instantiate_safely(self) -> bool:
         added = False
