@@ -55,6 +55,11 @@ def printed(n: Int):
 }
 
 
+def forget_files():
+    loading.packaged.cache_clear()
+    loading.outline.cache_clear()
+
+
 class Catalogue:
     """A small catalogue in place of the packaged one."""
 
@@ -67,7 +72,7 @@ class Catalogue:
     def write(self, name, text):
         self.path(name).parent.mkdir(parents=True, exist_ok=True)
         self.path(name).write_text(text)
-        loading.packaged.cache_clear()
+        forget_files()
 
     def edit(self, name, old, new):
         text = self.path(name).read_text()
@@ -100,4 +105,4 @@ def catalogue(tmp_path, monkeypatch):
         small.write(name, text)
     monkeypatch.chdir(tmp_path)
     yield small
-    loading.packaged.cache_clear()
+    forget_files()

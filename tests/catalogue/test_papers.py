@@ -6,6 +6,7 @@ import pytest
 
 from verify.catalogue.showing import show
 from verify.catalogue.statements import is_open
+from verify.claimfiles.loading import FOLDERS
 
 
 def numbered(**counts):
@@ -32,7 +33,7 @@ RESULTS = numbered(theorem=10, lemma=18, claim=2, corollary=4) | {"ops.figure1",
 
 @pytest.fixture(scope="module")
 def review():
-    return show(folder=Path(__file__).parents[2] / "certificates")
+    return show(*FOLDERS, folder=Path(__file__).parents[2] / "certificates")
 
 
 @pytest.fixture(scope="module")

@@ -28,15 +28,16 @@ def test_the_list_agrees_with_all_and_says_that_it_checked_nothing(cli):
     assert listed["statements"] == checked["statements"]
     assert (checked["checked"], listed["checked"]) == (True, False)
     assert "Nothing was checked" in cli("show").out
-    assert "recorded as refuted" in cli("show", "ops.lemma2", "--no-check").out
+    one = cli("show", "ops.lemma2").out
+    assert "recorded as refuted" in one and "Nothing was checked" in one
     assert (show().ok, show(check=True).ok) == (False, True)
 
 
-def test_a_named_statement_is_checked(cli):
+def test_a_named_statement_is_checked_on_request(cli):
     verify_all()
-    assert "ops.lemma2.repair (repair): checked" in cli("show", "ops.lemma2").out
+    assert "ops.lemma2.repair (repair): checked" in cli("show", "ops.lemma2", "--check").out
     save(replace(load(OUT / "ops.lemma2.repair.json"), verdict="proved", range={}), OUT)
-    run = cli("show", "ops.lemma2", "--json")
+    run = cli("show", "ops.lemma2", "--check", "--json")
     assert (run.code, run.json["statements"][0]["claims"][1]["verdict"]) == (1, "undecided")
 
 

@@ -1,30 +1,28 @@
 """Read the catalogue with its stored certificates. Nothing is searched for or written."""
 
+from functools import partial
 from pathlib import Path
 
 from verify.catalogue.review import Review
 from verify.catalogue.statements import is_open, select
-from verify.claimfiles.loading import Entry
+from verify.claimfiles.loading import Entry, outline, packaged
 from verify.kernel.certificate import load
 from verify.kernel.errors import VerifyError
-from verify.store.acceptance import Outcome, inherit, require_settles, source_for
+from verify.store.acceptance import Outcome, inherit, require_current
 from verify.store.checking import DEFAULT_FOLDER, AnyPath, check_linked
 from verify.store.linking import Linker
 from verify.store.writing import load_heading
 
 
-def show(
-    *ids: str, folder: AnyPath = DEFAULT_FOLDER, check: bool | None = None, jobs: int | None = 1
-) -> Review:
+def show(*ids: str, folder: AnyPath = DEFAULT_FOLDER, check: bool = False, jobs: int | None = 1) -> Review:
     """The statements, or those that `ids` name, with the verdicts of the certificates in `folder`.
 
     With `check`, the kernel checks those certificates and their lemmas, and each outcome holds its whole
-    certificate. Without, the verdicts are only what the files record, and `Review.checked` is False.
-    By default named statements are checked and the whole list is not. A claim whose certificate is missing,
+    certificate. Without, the verdicts are only what the files record, and `Review.checked` is False;
+    proofs are then not read, nor are lemmas unless `ids` name them. A claim whose certificate is missing,
     rejected or about another statement is `undecided`; the folder need not exist.
     """
-    selection = select(ids)
-    check = bool(ids) if check is None else check
+    selection = select(ids, packaged if check else partial(outline, lemmas=True) if ids else outline)
     linker = Linker(load if check else load_heading)
     wanted = [entry for entry in selection.entries.values() if not is_open(entry)]
     outcomes = {entry.id: linker.by_id(Path(folder), entry.id) for entry in wanted}
@@ -43,8 +41,6 @@ def show(
 def _compare_statement(entry: Entry, outcome: Outcome) -> None:
     """Even unchecked, a verdict is not shown beside another statement than its own."""
     try:
-        certificate = outcome.accepted
-        if certificate.source != source_for(entry, certificate):
-            require_settles(certificate, entry)
+        require_current(outcome.accepted, entry)
     except VerifyError as error:
         outcome.error = error

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any
 
-from verify.claimfiles.loading import FOLDERS, ClaimFile, Entry, packaged, packaged_names
+from verify.claimfiles.loading import FOLDERS, ClaimFile, Entry, Reader, packaged, packaged_names
 from verify.kernel.errors import InputError, VerifyError
 from verify.kernel.limits import budget
 
@@ -138,7 +138,7 @@ def _targets(given: str, names: list[str]) -> list[tuple[str, str]]:
     return found
 
 
-def select(ids: Iterable[str] = ()) -> Selection:
+def select(ids: Iterable[str] = (), read: Reader = packaged) -> Selection:
     """An id names a paper (`ops`), a file or a claim. No ids mean everything. Only those files are read."""
     names = file_names()
     targets = [target for given in ids for target in _targets(given, names)] or [(name, "") for name in names]
@@ -148,7 +148,7 @@ def select(ids: Iterable[str] = ()) -> Selection:
     for name, claim in targets:
         try:
             with budget():
-                file = packaged(name)
+                file = read(name)
             if statement := statement_of(file):
                 statements[name] = statement
         except VerifyError as error:

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
@@ -20,6 +20,10 @@ FOLDERS = {
     "greedy": _PACKAGE / "papers/greedy",
 }
 DIRECTIVES = ("check", "counterexample", "example", "neighbour", "routine", "trigger")
+
+# Both run up to the next line that starts a declaration.
+_PROOF = re.compile(r"\n[ \t]+with proof:.*(?:\n(?![@\w]).*)*")
+_LEMMA = re.compile(r"\n@lemma.*(?:\n(?![@\w]).*)*\ndef .*(?:\n(?![@\w]).*)*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,12 +73,12 @@ class Entry:
 
     def source(self, *expressions: str) -> str:
         """The claim as a text that stands alone, with the definitions that it and the expressions use."""
-        pending: list[ast.AST] = [self.node, *(parse(text, self.name) for text in expressions)]
+        pending = [_names_in(self.node), set(re.findall(r"\w+", " ".join(expressions)))]
         needed: set[str] = set()
         while pending:
-            for name in (_names_in(pending.pop()) & self.file.definitions.keys()) - needed:
+            for name in (self.file.definitions.keys() & pending.pop()) - needed:
                 needed.add(name)
-                pending.append(self.file.definitions[name][1])
+                pending.append(_names_in(self.file.definitions[name][1]))
         texts = [
             file.declaration(node) for name, (file, node) in self.file.definitions.items() if name in needed
         ]
@@ -83,7 +87,13 @@ class Entry:
 
 @lru_cache(maxsize=4096)
 def _names_in(tree: ast.AST) -> set[str]:
-    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    parts: list[Any] = [tree]
+    for part in parts:  # a third faster than `ast.walk`
+        if type(part) is list:
+            parts += part
+        elif type(part) is not ast.Name and isinstance(part, ast.AST):
+            parts += vars(part).values()
+    return {part.id for part in parts if type(part) is ast.Name}
 
 
 def _call_of(line: ast.stmt, *names: str) -> ast.Call | None:
@@ -96,8 +106,8 @@ def _call_of(line: ast.stmt, *names: str) -> ast.Call | None:
 class ClaimFile:
     """`name` is the dotted name of a packaged file, and empty for a user's; `label` is for messages."""
 
-    def __init__(self, text: str, label: str, name: str = "") -> None:
-        self.name, self.label = name, label
+    def __init__(self, text: str, label: str, name: str = "", imported: "Reader | None" = None) -> None:
+        self.name, self.label, self._read_import = name, label, imported or packaged
         self._lines = text.encode(errors="replace").splitlines()
         tree = parse(text, label)
         self.summary = ast.get_docstring(tree) or ""
@@ -115,7 +125,8 @@ class ClaimFile:
         for node in self._imported:
             if not is_packaged(name := str(node.module)):
                 raise self.error(node, f"there is no packaged file `{name}`")
-            found |= packaged(name).imports | {name: packaged(name)}
+            file = self._read_import(name)
+            found |= file.imports | {name: file}
         return found
 
     @cached_property
@@ -125,8 +136,10 @@ class ClaimFile:
 
     @cached_property
     def definitions(self) -> dict[str, tuple["ClaimFile", ast.stmt]]:
-        files = (*self.imports.values(), self)
-        return {name_of(node): (file, node) for file in files for node in file._own_definitions()}
+        found: dict[str, tuple[ClaimFile, ast.stmt]] = {}
+        for file in self.imports.values():
+            found |= file.definitions
+        return found | {name_of(node): (self, node) for node in self._own_definitions()}
 
     def error(self, node: ast.stmt | ast.expr, message: str) -> SourceError:
         return SourceError(self.label, node.lineno, node.col_offset + 1, message)
@@ -182,6 +195,9 @@ class ClaimFile:
         self._own.append(node)
 
 
+Reader = Callable[[str], ClaimFile]  # of packaged files, by name
+
+
 def _bare(decorator: ast.expr) -> ast.Name:
     name = decorator.func if isinstance(decorator, ast.Call) else decorator
     return name if isinstance(name, ast.Name) else ast.Name("")
@@ -220,13 +236,30 @@ def is_packaged(name: str) -> bool:
     return folder in FOLDERS and stem.isidentifier() and (FOLDERS[folder] / f"{stem}.claim").is_file()
 
 
-@cache
-def packaged(name: str) -> ClaimFile:
+def _packaged_text(name: str) -> tuple[str, str]:
+    """With its label."""
     folder, _, stem = name.partition(".")
     if not is_packaged(name):
         raise InputError(f"there is no packaged file `{name}`")
     path = FOLDERS[folder] / f"{stem}.claim"
-    return ClaimFile(_read(path), path.relative_to(_PACKAGE.parent).as_posix(), name)
+    return _read(path), path.relative_to(_PACKAGE.parent).as_posix()
+
+
+@cache
+def packaged(name: str) -> ClaimFile:
+    return ClaimFile(*_packaged_text(name), name)
+
+
+@cache
+def outline(name: str, lemmas: bool = False) -> ClaimFile:
+    """A packaged file with its proofs and lemmas blanked out, as they take most of the time to parse.
+
+    It serves for display, and nothing is checked against it.
+    """
+    text, label = _packaged_text(name)
+    for part in [_PROOF] if lemmas else [_LEMMA, _PROOF]:
+        text = part.sub(lambda found: "\n" * found[0].count("\n"), text)
+    return ClaimFile(text, label, name, outline)
 
 
 def packaged_entry(claim_id: str) -> Entry:

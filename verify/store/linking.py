@@ -1,6 +1,7 @@
 """Find the lemmas that certificates cite, in their bundles or their folders, and put them in order."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
@@ -20,7 +21,7 @@ class Linker:
     """Reads each file once. Nothing that it returns has been checked."""
 
     def __init__(self, read: Callable[[Path], Certificate] = load) -> None:
-        self._read = read
+        self._read, self.by_id = read, cache(self._by_id)
         self._files: dict[Path, Outcome] = {}
         self._bundles: dict[Outcome, dict[str, Outcome]] = {}
 
@@ -42,7 +43,7 @@ class Linker:
         self._bundles |= dict.fromkeys([outcome, *bundle.values()], bundle)
         return outcome
 
-    def by_id(self, folder: Path | None, claim_id: str) -> Outcome:
+    def _by_id(self, folder: Path | None, claim_id: str) -> Outcome:
         if folder is None:
             return Outcome(claim_id, error=Rejected("no such certificate"))
         found = self.file(folder / f"{claim_id}.json")

@@ -14,11 +14,7 @@ from verify.store.checking import DEFAULT_FOLDER
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ids", nargs="*", metavar="ID", help="a statement, a claim or a library file")
     parser.add_argument("--certificates", default=DEFAULT_FOLDER, metavar="DIR", help="default: %(default)s")
-    parser.add_argument(
-        "--check",
-        action=argparse.BooleanOptionalAction,
-        help="check the certificates, or only read their verdicts (default: check if an ID is given)",
-    )
+    parser.add_argument("--check", action="store_true", help="check the certificates, not just read them")
     add_jobs_option(parser)
     add_json_option(parser)
 
@@ -37,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _is_absent(outcome: Outcome) -> bool:
-    return outcome.path is not None and not outcome.path.exists()
+    return outcome.certificate is None and outcome.path is not None and not outcome.path.exists()
 
 
 def _as_json(review: Review, in_full: bool) -> dict[str, object]:
@@ -66,7 +62,7 @@ def _print_caveats(review: Review, folder: object) -> None:
     if any(absent):
         print(f"The folder `{folder}` lacks {sum(absent)} of these certificates: `verify all` makes them.")
     if not review.checked and not all(absent):
-        print("This is what the certificates record. Nothing was checked: `verify show --check` does that.")
+        print("This is what the certificates record. Nothing was checked: `--check` does that.")
 
 
 def _print_in_full(review: Review) -> None:
