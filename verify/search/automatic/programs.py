@@ -70,7 +70,8 @@ def lightest_support(matrix: Matrix, width: int, rounds: int = 1) -> Integers | 
         supports.append(np.flatnonzero(weights > 1e-12))
         if len(supports) < rounds:
             use = np.bincount(matrix.columns, weights[matrix.owners] * np.abs(matrix.values), width)
-            rarity = 1 / (use / np.median(use[use > 0]) + 0.3)
+            used = np.sort(use[use > 0])  # `np.median` would import the masked arrays
+            rarity = 1 / (use / used[len(used) // 2] + 0.3)
             costs = preference * np.bincount(matrix.owners, rarity[matrix.columns], len(matrix))
     return min(supports, key=len, default=None)
 

@@ -160,7 +160,7 @@ class Relaxation:
             yield np.flatnonzero(np.bincount(outside, minlength=len(matrix)) == 0)
         if self.promising:
             sizes = [len(rows.block.matrix) for rows in self.stack]
-            served = np.isin(self._shapes(matrix), np.array(list(self.promising), np.uint64))
+            served = np.array([shape in self.promising for shape in self._shapes(matrix).tolist()])
             yield np.flatnonzero(served | np.repeat(np.array(sizes) <= _LARGE, sizes))
         yield np.arange(len(matrix))
 
@@ -186,7 +186,7 @@ class Relaxation:
         reduced = quotient(matrix, list(self.columns))
         if (
             reduced.width > _FEW_ORBITS
-            or (rows := lightest_support(reduced.matrix, reduced.width, 4)) is None
+            or (rows := lightest_support(reduced.matrix, reduced.width, 3)) is None
         ):
             return orbits
         return min(orbits, [reduced.orbit(row) for row in rows], key=lambda some: sum(map(len, some)))

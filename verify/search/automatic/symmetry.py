@@ -4,6 +4,7 @@ The group only rotates each class of interchangeable elements. That shrinks the 
 as the group has members, and a combination spread over its orbits is still no longer than a basic solution.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -16,6 +17,8 @@ from verify.kernel.types import SET
 from verify.search.automatic.blocks import Integers, Matrix, from_entries, scramble
 
 _ELEMENTS = 40  # the bits of a code above these number the functions
+
+Move = tuple[Integers, Integers]  # where the columns go, and the rows
 
 
 @cache
@@ -70,8 +73,29 @@ class _Action:
         self.weights: NDArray[np.uint64] = np.zeros(len(monomials), np.uint64)
         np.add.at(self.weights, once.columns, once.scrambled)
 
-    def of_cycle(self, cycle: Sequence[int]) -> tuple[Integers, Integers] | None:
-        """Where the columns and the rows go, if a cyclic permutation is a symmetry."""
+    def lookalikes(self) -> list[list[int]]:
+        """The elements that occur, grouped by a number that every symmetry keeps."""
+        present = int(np.bitwise_or.reduce(self.masks[self.matrix.columns]))
+        marks, groups = scramble(self.weights + np.bitwise_count(self.masks)), defaultdict(list)
+        for element in (e for e in range(present.bit_length()) if present >> e & 1):
+            groups[int(marks[self.masks >> element & 1 == 1].sum())].append(element)
+        return [group for group in groups.values() if len(group) > 1]
+
+    def rotations(self, elements: list[int]) -> list[Move]:
+        """Of all the elements together if that is a symmetry, or else of each interchangeable class."""
+        if moved := self.of_cycle(elements):
+            return [moved]
+        classes: list[list[int]] = []
+        for element in elements:
+            alike = next((c for c in classes if self.of_cycle([c[0], element])), None)
+            if alike is None:
+                classes.append([element])
+            else:
+                alike.append(element)
+        return [moved for members in classes if len(members) > 1 and (moved := self.of_cycle(members))]
+
+    def of_cycle(self, cycle: Sequence[int]) -> Move | None:
+        """None unless the cyclic permutation is a symmetry."""
         codes = self.codes & ~sum(1 << e for e in cycle)
         for source, target in zip(cycle, [*cycle[1:], cycle[0]], strict=True):
             codes |= (self.masks >> source & 1) << target
@@ -93,15 +117,7 @@ def _least_in_orbit(moves: Sequence[Integers], size: int) -> Integers:
 
 def quotient(matrix: Matrix, monomials: Sequence[Monomial]) -> Quotient:
     action = _Action(matrix, monomials)
-    classes: list[list[int]] = []
-    present = int(np.bitwise_or.reduce(action.masks[matrix.columns]))
-    for element in (e for e in range(present.bit_length()) if present >> e & 1):
-        alike = next((c for c in classes if action.of_cycle([c[0], element]) is not None), None)
-        if alike is None:
-            classes.append([element])
-        else:
-            alike.append(element)
-    moves = [moved for members in classes if len(members) > 1 and (moved := action.of_cycle(members))]
+    moves = [moved for elements in action.lookalikes() for moved in action.rotations(elements)]
     if not moves:
         return unreduced(matrix, len(monomials))
     _, columns = np.unique(_least_in_orbit([c for c, _ in moves], len(monomials)), return_inverse=True)
