@@ -18,7 +18,7 @@ import numpy as np
 from flint import fmpq
 
 from verify.kernel.limits import spend
-from verify.routines.table import Array, Largest, Table, Values, halves, narrow, ranks, steps, sweep, widen
+from verify.routines.table import Array, Table, Values, halves, narrow, ranks, steps, sweep, widen
 
 _BATCH = 2**15
 _SIZES: WeakKeyDictionary[Table, Array] = WeakKeyDictionary()
@@ -82,10 +82,10 @@ def _sizes(table: Table, e: int) -> Array:
     sizes = (rough - table.error) * float(max(int(min(fmpq(table.unit) / unit, fmpq(2**400)).floor()), 1))
     if table.error:
         blurred = np.flatnonzero(rough < 2**10)
-        before, after = table.at(widen(blurred, e)), table.at(widen(blurred, e) | 1 << e)
-        positive = before != after
+        gains = table.gains(widen(blurred, e), e)
+        positive = gains.astype(bool)
         sizes[blurred] = 0
-        floats = (np.minimum(after[positive] - before[positive], unit * 2**400) / unit).astype(float)
+        floats = (np.minimum(gains[positive], unit * 2**400) / unit).astype(float)
         sizes[blurred[positive]] = np.maximum(floats, 2.0**-500)
     return np.asarray(sizes)
 
@@ -215,12 +215,16 @@ def _batches(bases: Array, free: Array) -> Iterator[tuple[Array, Array]]:
 
 
 def _gain_from_nothing(table: Table, sizes: Array) -> tuple[int, ...]:
-    """Sets S and T, if any, such that T gains at S though none of its elements does."""
+    """Sets S and T, if any, such that T gains at S though none of its elements does.
+
+    Adding the elements of such a T one by one, some step makes an element gain that did not before.
+    """
     idle = np.zeros(table.full + 1, np.int64)
     for e in range(table.n):
         idle[widen(np.flatnonzero(sizes[e] == 0), e)] |= 1 << e
-    bases, jump = np.flatnonzero(idle), Largest(table, 1)
-    unions = bases | idle[bases]
-    if len(bases):
-        jump.offer(table.rough[unions] - table.rough[bases], lambda index: [unions[index], bases[index]])
-    return (jump.sets[1], jump.sets[0] ^ jump.sets[1]) if jump.sets else ()
+    for e in range(table.n):
+        bases = widen(np.flatnonzero(sizes[e] == 0), e)
+        added = idle[bases] & ~idle[bases | 1 << e]  # e, and the elements that it wakes
+        for index in np.flatnonzero(added != 1 << e):
+            return int(bases[index]), int(added[index])
+    return ()
