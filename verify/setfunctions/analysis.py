@@ -13,7 +13,7 @@ from verify.routines import table_ratios
 from verify.routines.table import MAX_ELEMENTS, Array, Table
 from verify.routines.table_properties import optimum
 from verify.routines.table_ratios import Extreme
-from verify.setfunctions import greedy
+from verify.setfunctions import greedy, parts
 from verify.setfunctions.estimates import estimate
 from verify.setfunctions.kinds import Options, load
 from verify.setfunctions.objectives import Objective, Tabulated
@@ -77,7 +77,8 @@ def analyze(
 
 
 def _measure(table: Table, objective: Objective, result: Analysis) -> None:
-    found = classify(table, objective)
+    split = objective.parts(table)
+    found = classify(table, objective, split)
     result.properties, result.witnesses, result.coverage_weights = found.holds, found.witnesses, found.weights
     result.notes += found.notes
     run = []
@@ -110,9 +111,9 @@ def _measure(table: Table, objective: Objective, result: Analysis) -> None:
     total, flat, sharp = table_ratios.total_curvature(table), Extreme(fmpq(0), ()), Extreme(fmpq(1), ())
     submodular, supermodular = found.holds["submodular"], found.holds["supermodular"]
     result.total_curvature = note("total_curvature", total)
-    alpha = flat if supermodular else total if submodular else table_ratios.generalized_curvature(table)
+    alpha = flat if supermodular else total if submodular else parts.generalized_curvature(split)
     result.alpha = note("alpha", alpha)
-    result.gamma = note("gamma", sharp if submodular else table_ratios.submodularity_ratio(table))
+    result.gamma = note("gamma", sharp if submodular else parts.submodularity_ratio(split))
     if result.k:
         result.alpha_greedy = note(
             "alpha_greedy", flat if supermodular else greedy.refined_curvature(table, run)

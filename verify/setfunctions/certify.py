@@ -10,6 +10,7 @@ from verify.kernel import limits
 from verify.kernel.certificate import Certificate
 from verify.kernel.errors import LimitError
 from verify.routines.table import Table
+from verify.routines.table_properties import negative_weight
 from verify.setfunctions.results import Analysis
 from verify.store.checking import check_certificate
 from verify.store.writing import save
@@ -66,7 +67,7 @@ def claim_text(table: Table, result: Analysis, name: str) -> str:
             f"def {name}():",
             f"    {summary!a}",
             f"    N = ground({table.n})",
-            *(f"    {line}" for line in _lines(result, index)),
+            *(f"    {line}" for line in _lines(table, result, index)),
             "",
         ]
     )
@@ -81,7 +82,17 @@ def _number(value: int | fmpq) -> str:
     return f"({_number(whole // _LONG)} * 10**{_DIGITS} + {whole % _LONG})"
 
 
-def _lines(result: Analysis, index: dict[Hashable, int]) -> Iterator[str]:
+def _coverage_is_checkable(table: Table, result: Analysis) -> bool:
+    """The analysis may have known the function's form. The check has only the values."""
+    if not table.whole and result.properties["submodular"] and table.value(0) == 0:
+        try:
+            negative_weight(Table(list(table.exact * table.scale)))
+        except LimitError:
+            return False
+    return True
+
+
+def _lines(table: Table, result: Analysis, index: dict[Hashable, int]) -> Iterator[str]:
     def set_(names: Iterable[Hashable]) -> str:
         return "{" + ", ".join(str(index[name]) for name in names) + "}" if names else "set()"
 
@@ -89,7 +100,9 @@ def _lines(result: Analysis, index: dict[Hashable, int]) -> Iterator[str]:
         if (value := getattr(result, key)) is not None:
             yield f"{key} = {_number(value)}"
     for key in _IN_LIBRARY:
-        if result.properties[key] is not None:
+        if result.properties[key] is not None and (
+            key != "coverage" or _coverage_is_checkable(table, result)
+        ):
             yield f"show({'' if result.properties[key] else 'not '}{key}(f, N))"
         if (witness := result.witnesses.get(key)) and witness.right:
             left, right = (

@@ -4,21 +4,22 @@ The rough copy is the very one that rounding the exact values down would give: w
 rounding in doubt, the exact value is computed.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import frexp
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from flint import fmpq, fmpz, fmpz_mat
 
 from verify.routines.table import ROUGH_BITS, Array, Table
 from verify.setfunctions.doubled import Doubled
+from verify.setfunctions.minors import principal
 
 _LEAST_BITS = 40  # a coarser rough copy would leave too much to the exact values
 _DOUBT_BITS = 13  # at most about one value in 2^12 is in doubt
-_SINGLY_BITS = 7  # a value alone costs some tens of times its share of the whole table
+_SINGLY_BITS = 5  # a value alone costs up to about 30 times its share of the whole table
 _ENTRY_BITS = 120
 _COLUMNS = 32
 
@@ -38,24 +39,33 @@ class Enclosure:
         return exponent if top - exponent >= _LEAST_BITS else None
 
 
-def near_minors(matrix: fmpz_mat, weights: Sequence[fmpz]) -> tuple[Doubled, float] | None:
+@np.errstate(all="ignore")
+def near_minors(
+    matrix: fmpz_mat, weights: Sequence[fmpz], within: Sequence[Sequence[int]] = ()
+) -> tuple[Doubled, float] | None:
     """The principal minors of A = (matrix[i, j] / √(weights[i]·weights[j])), and their relative error.
 
     `matrix` is positive semidefinite, of at most 21 rows. None if it is too ill-conditioned, or badly scaled.
+    Given `within`, the minors are good only on the subsets of those sets, each of which counts as A below.
 
     Each rounding in a Schur complement can be charged to the entry of A in its place, so the computed pivots
     on S are the true ones of A_S + E. While that is positive definite, both terms of an update are about
     √(A_ii·A_jj) at most, so |E_ij| ≤ 21·2^-98·√(A_ii·A_jj). With A scaled to a unit diagonal, ‖E‖ < 2^-89,
     and the eigenvalues of A_S⁻¹E sum, in absolute value, to at most ‖E‖·tr A_S⁻¹ ≤ 2^-89·κ, where κ = tr A⁻¹.
     So A_S + E stays positive definite, and the product of its pivots is within 2^-88·κ of the minor.
+
+    As A_ii ≥ 1, the slack in E also covers cutting the entries to 120 binary places, and any underflow.
     """
     n = matrix.nrows()
-    if matrix.det() == 0 or not all(w <= matrix[i, i] <= w << 40 for i, w in enumerate(weights)):
-        return None
-    inverse = matrix.inv()
-    condition = sum((inverse[i, i] * matrix[i, i] for i in range(n)), fmpq(0))
-    if condition > 2**36:  # with the bounds on the diagonal, every minor lies between 2^-760 and 2^840
-        return None
+    condition = fmpq(0)
+    for chosen in within or [range(n)]:
+        block = principal(matrix, chosen)
+        if block.det() == 0 or not all(weights[i] <= matrix[i, i] <= weights[i] << 40 for i in chosen):
+            return None
+        inverse = block.inv()
+        condition = max(condition, sum((inverse[i, i] * block[i, i] for i in range(len(chosen))), fmpq(0)))
+        if condition > 2**36:  # with the bounds on the diagonal, every minor lies between 2^-760 and 2^840
+            return None
 
     def entry(i: int, j: int) -> int:
         size = ((matrix[i, j] ** 2 << 2 * _ENTRY_BITS) // (weights[i] * weights[j])).isqrt()
@@ -94,25 +104,31 @@ def _halved(values: Doubled, e: int) -> Doubled:
     return values.each(lambda part: part.reshape(-1, 2, part.shape[1] << e))
 
 
+class Source(Protocol):
+    """The exact side of a set function. Its scaled values are the values times `denominator`."""
+
+    denominator: int
+
+    def scaled_value(self, mask: int) -> Any: ...
+
+    def all_scaled(self) -> tuple[list[Any], int]:
+        """All of them, and a number to divide them by."""
+
+    def twins(self, i: int, j: int) -> bool:
+        """True only of interchangeable elements."""
+
+    def context(self, sets: Array, e: int) -> Array:
+        """For each set, one at which e gains the same. Where e gains nothing, that may be {e}."""
+
+
 class Enclosed(Table):
-    """The table of the enclosed numbers over `denominator`.
+    """The table of a function whose scaled values are enclosed."""
 
-    `one` computes any of them and `every` all. `twins` is true only of interchangeable elements.
-    """
-
-    def __init__(
-        self,
-        enclosure: Enclosure,
-        exponent: int,
-        denominator: int,
-        one: Callable[[int], Any],
-        every: Callable[[], list[Any]],
-        twins: Callable[[int, int], bool],
-    ) -> None:
-        self.one, self.every, self.twins, self.scale = one, every, twins, fmpq(1, denominator)
+    def __init__(self, enclosure: Enclosure, exponent: int, source: Source) -> None:
+        self.source, self.scale = source, fmpq(1, source.denominator)
         self.known: dict[int, Any] = {}
         self.full = len(enclosure.centres.high) - 1
-        self.n, self.whole, self.error = self.full.bit_length(), isinstance(one(0), int), 1
+        self.n, self.whole, self.error = self.full.bit_length(), isinstance(self._remembered(0), int), 1
         self.unit = enclosure.factor * fmpq(2) ** exponent
         if self.unit.q == 1:
             self.unit = int(self.unit.p)  # which divides an int much faster
@@ -128,17 +144,22 @@ class Enclosed(Table):
 
     @cached_property
     def exact(self) -> Array:  # type: ignore[override]
-        return np.fromiter(self.every(), object, self.full + 1)
+        values, common = self.source.all_scaled()
+        return np.fromiter(values if common == 1 else (fmpq(value, common) for value in values), object)
 
     def at(self, sets: Any) -> Any:
         if "exact" not in vars(self) and len(self.known) + np.size(sets) <= self.full >> _SINGLY_BITS:
             return np.frompyfunc(self._remembered, 1, 1)(sets)
         return self.exact[sets]
 
+    def gains(self, sets: Array, e: int) -> Array:
+        contexts, back = np.unique(self.source.context(sets, e), return_inverse=True)
+        return np.asarray(super().gains(contexts, e)[back])
+
     def _interchangeable(self, i: int, j: int) -> bool:
-        return self.twins(i, j) or super()._interchangeable(i, j)
+        return self.source.twins(i, j) or super()._interchangeable(i, j)
 
     def _remembered(self, mask: int) -> Any:
         if mask not in self.known:
-            self.known[mask] = self.one(int(mask))
+            self.known[mask] = self.source.scaled_value(int(mask))
         return self.known[mask]

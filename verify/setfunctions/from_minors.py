@@ -2,10 +2,11 @@
 
 from abc import abstractmethod
 from collections.abc import Hashable, Sequence
+from copy import copy
 from functools import cached_property
-from itertools import accumulate
-from math import gcd
-from typing import Any
+from itertools import accumulate, combinations
+from math import comb, gcd
+from typing import Any, Self
 
 import numpy as np
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
@@ -16,17 +17,21 @@ from verify.routines.table import (
     DENOMINATOR_BITS,
     MAX_ELEMENTS,
     ROUGH_BITS,
+    Array,
     Table,
     elements,
     halves,
     subset_sums,
+    sweep,
 )
 from verify.setfunctions.doubled import Doubled
 from verify.setfunctions.enclosures import Enclosed, Enclosure, near_minors, one_smaller
-from verify.setfunctions.minors import eliminate, refuse_long_minors, semidefinite, whole_multiple
+from verify.setfunctions.minors import eliminate, principal, refuse_long_minors, semidefinite, whole_multiple
 from verify.setfunctions.objectives import KnownBounds, Matrix, Objective
+from verify.setfunctions.parts import MAX_WEIGHTS, Part, components, summed
 
 _LEAST_ENCLOSED = 15  # with fewer elements, the whole exact table is quicker
+_MOST_BASES = 1000  # each costs an exact inverse
 
 
 class FromMinors(Objective):
@@ -48,7 +53,10 @@ class FromMinors(Objective):
     def table(self) -> Table:
         refuse_long_minors(self.matrix, len(self.names))
         enclosed = self.enclosed_table() if len(self.names) >= _LEAST_ENCLOSED else None
-        return enclosed or Table(self.scaled_values(), self.denominator)
+        if enclosed:
+            return enclosed
+        values, common = self.all_scaled()
+        return Table(values, common * self.denominator)
 
     def enclosed_table(self) -> Table | None:
         """None where floats fall short, or where the exact table may be a cheap one of integers."""
@@ -56,25 +64,60 @@ class FromMinors(Objective):
             return None
         if (exponent := enclosure.exponent()) is None:
             return None
-        return Enclosed(
-            enclosure, exponent, self.denominator, self._scaled_value, self.scaled_values, self._twins
-        )
+        return Enclosed(enclosure, exponent, self)
+
+    def parts(self, table: Table) -> list[Part]:
+        return self._parts or [Part(table, table.full, self._coverage_items())]
+
+    def all_scaled(self) -> tuple[list[Any], int]:
+        return summed(self._parts, self.denominator) if self._parts else (self.scaled_values(), 1)
+
+    def context(self, sets: Array, e: int) -> Array:
+        return sets & next(mask for mask in self._components if mask >> e & 1)
+
+    @cached_property
+    def _parts(self) -> list[Part]:
+        masks = self._components if len(self._components) > 1 else []
+        alone = {mask: self._restricted(elements(mask)) for mask in masks}
+        return [Part(part.table(), mask, part._coverage_items()) for mask, part in alone.items()]
+
+    @cached_property
+    def _components(self) -> list[int]:
+        return components(self._linked())
+
+    def _coverage_items(self) -> int:
+        """As `Part.items`."""
+        return 0
+
+    def _linked(self) -> Array:
+        """A graph on the elements, over whose components the function is a sum."""
+        return np.array(self.matrix.tolist(), bool)[: len(self.names), : len(self.names)]
+
+    def _restricted(self, members: list[int]) -> Self:
+        """The same function on fewer elements."""
+        part = copy(self)
+        part.names, part._components = [self.names[e] for e in members], [(1 << len(members)) - 1]
+        part.matrix = principal(self.matrix, [*members, *range(len(self.names), self.matrix.nrows())])
+        return part
 
     def _long(self) -> bool:
         """Whether the values are integers too long for the rough copy, or lack a short common denominator."""
         if self.whole:
             return self.denominator.bit_length() > ROUGH_BITS
         masks = (index * 0x9E3779B1 % 2 ** len(self.names) for index in range(2000))  # scattered
-        commons = accumulate((self._scaled_value(mask).q for mask in masks), fmpz.lcm)
-        return any(common.bit_length() > DENOMINATOR_BITS for common in commons)
+        commons = accumulate((self.scaled_value(mask).q for mask in masks), fmpz.lcm)
+        # Long integers are worth having only for the coverage weights.
+        items = self._coverage_items() + sum(part.items for part in self._parts)
+        limit = ROUGH_BITS if items > MAX_WEIGHTS else DENOMINATOR_BITS
+        return any(common.bit_length() > limit for common in commons)
 
-    def _twins(self, i: int, j: int) -> bool:
+    def twins(self, i: int, j: int) -> bool:
         """Whether swapping the two elements leaves the data as it is."""
         order = list(range(self.matrix.nrows()))
         order[i], order[j] = j, i
-        return _principal(self.matrix, order) == self.matrix
+        return principal(self.matrix, order) == self.matrix
 
-    def _scaled_value(self, mask: int) -> Any:
+    def scaled_value(self, mask: int) -> Any:
         value = self.value(elements(mask)) * self.denominator
         return int(value.p) if self.whole else value
 
@@ -94,7 +137,8 @@ class AOptimal(FromMinors):
         if beta <= 0 or sigma <= 0:
             raise InputError("beta and sigma must be positive")
         self.names, self.prior, self.s = names, 1 / beta**2, 1 / (beta * sigma) ** 2
-        self.rows, commons = zip(*map(whole_multiple, rows), strict=True)
+        whole, commons = zip(*map(whole_multiple, rows), strict=True)
+        self.rows = [max(row, [-x for x in row]) for row in whole]  # so that opposite rows are twins
         lengths = [sum((x * x for x in row), fmpz(0)) for row in self.rows]
         if normalize and 0 in lengths:
             raise InputError(
@@ -113,7 +157,7 @@ class AOptimal(FromMinors):
         if not chosen:
             return fmpq(0)
         if len(self.names) <= min(len(self.rows[0]), MAX_ELEMENTS):  # long rows are multiplied only once
-            inverse = _principal(self.matrix, chosen).inv()
+            inverse = principal(self.matrix, chosen).inv()
             return self.prior * sum(1 - self.weights[e] * inverse[i, i] for i, e in enumerate(chosen))
         inner = self._gram(chosen) * self.s
         size = inner.nrows()
@@ -144,8 +188,24 @@ class AOptimal(FromMinors):
         removed = Doubled(sizes, np.zeros_like(sizes)) - one_smaller(minors) / minors
         return Enclosure(removed, 3 * error * len(self.names), fmpq(self.prior.p))  # the trace is at most n
 
-    def _twins(self, i: int, j: int) -> bool:
-        return self.weights[i] == self.weights[j] and super()._twins(i, j)
+    def _coverage_items(self) -> int:
+        """If the rows lie on one line, every non-empty set of them has a positive weight.
+
+        Then β²F(S) = t/(1 + t) = ∫ exp(−u)·(1 − exp(−ut)) du over u > 0, with t = s·Σ ‖x_e‖². The bracket is
+        the chance that some e in S covers a point, if each does so independently.
+        """
+        on_a_line = len(self._components) == 1 == (self.matrix - _diagonal(self.weights)).rank()
+        return (1 << len(self.names)) - 1 if on_a_line else 0
+
+    def twins(self, i: int, j: int) -> bool:
+        return self.weights[i] == self.weights[j] and super().twins(i, j)
+
+    def _restricted(self, members: list[int]) -> Self:
+        part = super()._restricted(members)
+        part.rows, part.squares, part.weights = (
+            [entries[e] for e in members] for entries in (self.rows, self.squares, self.weights)
+        )
+        return part
 
     def known_bounds(self) -> KnownBounds | None:
         if not self.unit_rows:
@@ -199,12 +259,12 @@ class Determinantal(FromMinors):
             raise InputError("the matrix is no covariance: I + Σ/σ² is not positive definite")
 
     def value(self, chosen: Sequence[int]) -> fmpq:
-        return fmpq(_principal(self.matrix, chosen).det(), self.common ** len(chosen))
+        return fmpq(principal(self.matrix, chosen).det(), self.common ** len(chosen))
 
     def scaled_values(self) -> list[Any]:
         n = len(self.names)
         (minors,) = eliminate(self.matrix, n)
-        powers = np.array([self.common ** (n - size) for size in range(n + 1)], object)
+        powers = np.array([self.denominator // self.common**size for size in range(n + 1)], object)
         return list(map(int, minors * powers[subset_sums([1] * n)]))
 
     def enclosure(self) -> Enclosure | None:
@@ -212,6 +272,11 @@ class Determinantal(FromMinors):
             return None
         minors, error = found
         return Enclosure(minors, 2 * error * minors.high.max(), fmpq(self.denominator))
+
+    def _linked(self) -> Array:
+        """F is a product over the blocks of Σ, not a sum. Only zero rows stand apart."""
+        used = np.array(self.kernel.tolist(), bool).any(axis=0)
+        return np.outer(used, used)
 
     def known_bounds(self) -> KnownBounds | None:
         if not self.supermodular:
@@ -226,6 +291,8 @@ class Regression(FromMinors):
     """F(S) = R² of the least-squares fit, with an intercept, of the last column on the columns S."""
 
     monotone = True
+    ranks: Array
+    """Of each set of centred columns, once there is an enclosure."""
 
     def __init__(self, rows: Matrix, names: Sequence[Hashable]) -> None:
         columns = [whole_multiple(column)[0] for column in zip(*rows, strict=True)]
@@ -251,16 +318,40 @@ class Regression(FromMinors):
         return list(map(fmpq, minors * self.total - bordered, minors))
 
     def enclosure(self) -> Enclosure | None:
-        n = len(self.names)
-        if (found := near_minors(self.matrix, [self.matrix[i, i] for i in range(n + 1)])) is None:
+        """A set is worth as much as any largest independent subset."""
+        n, bases = len(self.names), self._bases()
+        weights = [self.matrix[i, i] or fmpz(1) for i in range(n + 1)]
+        if (
+            not bases
+            or (found := near_minors(self.matrix, weights, [[*basis, n] for basis in bases])) is None
+        ):
             return None
+        keys = np.zeros(1 << n, np.int64)
+        keys[[sum(1 << e for e in basis) for basis in bases]] = 1
+        keys = sweep(keys, np.maximum, upward=False) * subset_sums([1 << n | 1 << e for e in range(n)])
+        self.ranks, spanning = np.divmod(sweep(keys, np.maximum), 1 << n)
         minors, error = found
-        without, bordered = minors[: 1 << n], minors[1 << n :]
+        without, bordered = minors[spanning], minors[spanning | 1 << n]
         return Enclosure((without - bordered) / without, 3 * error, fmpq(self.total))
 
+    def twins(self, i: int, j: int) -> bool:
+        return 0 < self.matrix[i, j] ** 2 == self.matrix[i, i] * self.matrix[j, j] or super().twins(i, j)
 
-def _principal(matrix: fmpz_mat, chosen: Sequence[int]) -> fmpz_mat:
-    return fmpz_mat(len(chosen), len(chosen), [matrix[i, j] for i in chosen for j in chosen])
+    def context(self, sets: Array, e: int) -> Array:
+        return np.where(self.ranks[sets] == self.ranks[sets | 1 << e], 1 << e, super().context(sets, e))
+
+    def _bases(self) -> list[list[int]]:
+        """The largest independent sets of centred columns, or none if they may be too many."""
+        everything = range(len(self.names))
+        kernel, nullity = principal(self.matrix, everything).nullspace()
+        dependent = {e: row[:nullity] for e, row in enumerate(kernel.tolist()) if any(row)}
+        if comb(len(dependent), nullity) > _MOST_BASES:
+            return []
+        return [
+            [e for e in everything if e not in spare]
+            for spare in combinations(dependent, nullity)
+            if fmpz_mat([dependent[e] for e in spare]).det()
+        ]
 
 
 def _diagonal(entries: Sequence[fmpz | int]) -> fmpz_mat:

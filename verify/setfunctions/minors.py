@@ -17,6 +17,10 @@ def whole_multiple(row: Sequence[fmpq]) -> tuple[list[fmpz], int]:
     return [(value * common).p for value in row], common
 
 
+def principal(matrix: fmpz_mat, chosen: Sequence[int]) -> fmpz_mat:
+    return fmpz_mat(len(chosen), len(chosen), [matrix[i, j] for i in chosen for j in chosen])
+
+
 def semidefinite(matrix: fmpz_mat) -> bool:
     """Whether a symmetric matrix has no negative eigenvalue: det(tI + M) then has no negative coefficient."""
     return all(coefficient >= 0 for coefficient in (-matrix).charpoly().coeffs())

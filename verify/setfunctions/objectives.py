@@ -21,6 +21,7 @@ from verify.routines.table import (
     subsets,
     sweep,
 )
+from verify.setfunctions.parts import Part
 from verify.setfunctions.simplex import Tableau
 
 Matrix = Sequence[Sequence[fmpq]]
@@ -58,6 +59,10 @@ class Objective(ABC):
 
     @abstractmethod
     def table(self) -> Table: ...
+
+    def parts(self, table: Table) -> list[Part]:
+        """The parts of which the function, whose table this is, is known to be the sum."""
+        return [Part(table, table.full)]
 
     def known_bounds(self) -> KnownBounds | None:
         return None

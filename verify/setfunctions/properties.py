@@ -12,12 +12,12 @@ from verify.kernel.errors import LimitError
 from verify.rationals import decimal, rational
 from verify.routines import table_properties
 from verify.routines.table import Table, Violation, elements, subset_sums, subsets
+from verify.setfunctions import parts
 from verify.setfunctions.objectives import Objective
 from verify.setfunctions.simplex import Tableau
 
 MAX_XOS = 8
 MAX_GROSS_SUBSTITUTES = 14
-MAX_WEIGHTS = 2**16
 
 _ROUNDING = fmpq(1, 2**44)  # 256 roundings of a double, or a few at a spreadsheet's 15 digits
 
@@ -49,7 +49,7 @@ class Properties:
     notes: list[str] = field(default_factory=list)
 
 
-def classify(table: Table, objective: Objective) -> Properties:
+def classify(table: Table, objective: Objective, split: list[parts.Part]) -> Properties:
     found = Properties()
 
     def record(name: str, violation: Violation | None, reason: str = "", terms: int = 1) -> None:
@@ -61,25 +61,28 @@ def classify(table: Table, objective: Objective) -> Properties:
             found.witnesses[name] = Witness(left, right, violation.amount, reason, rounding)
 
     record("monotone", None if objective.monotone else table_properties.decrease(table))
-    bends = table_properties.bends(table, objective.supermodular)
+    bends = parts.bends(split, objective.supermodular)
     for name, violation in zip(("submodular", "supermodular"), bends, strict=True):
         record(name, violation)
     monotone, submodular, supermodular = map(bool, found.holds.values())
-    record("subadditive", table_properties.union_excess(table, monotone, submodular, supermodular))
+    record("subadditive", parts.union_excess(split, monotone, submodular, supermodular))
 
     offset = Violation((0,), (), abs(table.value(0))) if table.value(0) else None
     if offset:
         record("coverage", offset, "has a value other than 0")
     else:
         try:
-            if negative := table_properties.negative_weight(table):
+            if negative := parts.negative_weight(split, table.n):
                 mask, weight, order = negative
-                among = f", the worst among sets of at most {order} elements" if order < table.n else ""
-                reason = f"needs a negative weight for what exactly these elements cover{among}"
+                reason = "needs a negative weight for what exactly these elements cover"
+                if not order:
+                    reason += ", and may not be the worst"
+                elif order < table.n:
+                    reason += f", the worst among sets of at most {order} elements"
                 record("coverage", Violation((mask,), (), -weight), reason, 1 << mask.bit_count())
             else:
                 record("coverage", None)
-                _list_weights(table, objective, found)
+                _list_weights(split, objective, found)
         except LimitError as error:
             if monotone and submodular:
                 found.holds["coverage"] = None
@@ -106,17 +109,12 @@ def classify(table: Table, objective: Objective) -> Properties:
     return found
 
 
-def _list_weights(table: Table, objective: Objective, found: Properties) -> None:
-    weights = table_properties.coverage_weights(table)
-    items = np.flatnonzero(weights).tolist()
-    if len(items) > MAX_WEIGHTS:
-        found.notes.append(
-            f"The {len(items):,} coverage weights are past the {MAX_WEIGHTS:,} that are listed."
-        )
-    else:
-        found.weights = [
-            {"set": objective.named(mask), "weight": table.scale * weights.item(mask)} for mask in items
-        ]
+def _list_weights(split: list[parts.Part], objective: Objective, found: Properties) -> None:
+    try:
+        weights = parts.coverage_weights(split)
+        found.weights = [{"set": objective.named(mask), "weight": weight} for mask, weight in weights]
+    except LimitError as error:
+        found.notes.append(str(error))
 
 
 def _unsupported_set(table: Table) -> Violation | None:
