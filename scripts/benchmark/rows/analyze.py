@@ -50,14 +50,18 @@ def compare(random: Random) -> Iterator[Comparison]:
 
         rows = draw.normal(size=(N, 6)).round(3)
         distinct = _analyze("a-optimal", _experiments(rows, folder))
-        rows[-3:] = rows[:3]
-        tied = _analyze("a-optimal", _experiments(rows, folder))
-        itself = Timed(
-            distinct.seconds, _rounded(float_ratio.submodularity_ratio(float_ratio.a_optimal(rows)))
-        )
-        yield Comparison(
-            f"analyze, n = {N}, ties, repeated rows: process", "itself, generic", tied, itself, 1 / 3
-        )
+        for work, degenerate, submodular in [
+            ("repeated rows", np.vstack([rows[:-3], rows[:3]]), False),
+            ("a zero row", np.vstack([rows[:-1], 0 * rows[0]]), False),
+            ("orthogonal rows", _orthogonal(draw), True),
+            ("d = 1", rows[:, :1], True),
+        ]:
+            tied = _analyze("a-optimal", _experiments(degenerate, folder))
+            gamma = 1 if submodular else float_ratio.submodularity_ratio(float_ratio.a_optimal(degenerate))
+            itself = Timed(distinct.seconds, _rounded(gamma))
+            yield Comparison(
+                f"analyze, n = {N}, ties, {work}: process", "itself, generic", tied, itself, 1 / 3
+            )
 
         require("mlxtend", "pip install mlxtend")
         rows = np.array(boston(), float)
@@ -104,6 +108,13 @@ def _size_only(draw) -> tuple[list[int], float]:
     gains = draw.integers(1, 10, N)
     gamma = min(gains[s] / gains[s:t].mean() for s in range(N) for t in range(s + 1, N + 1))
     return np.cumsum([0, *gains])[subset_sums([1] * N)].tolist(), gamma
+
+
+def _orthogonal(draw):
+    """The rows of a reflection in a drawn vector, scaled by drawn factors: exact in five decimals."""
+    normal = draw.integers(1, 10, N)
+    reflection = normal @ normal * np.eye(N) - 2 * np.outer(normal, normal)
+    return reflection * draw.integers(50, 500, (N, 1)) / 10**5
 
 
 def _as_json(values: list[int], folder: Path) -> Path:
