@@ -1,6 +1,8 @@
 """What is printed uses the author's words, and says what to do next."""
 
+from verify.kernel import rules
 from verify.proving.settling import prove
+from verify.search.automatic import branch
 
 POLYMATROID = "normalized(f), monotone(f, N), submodular(f, N)"
 
@@ -64,3 +66,9 @@ def test_the_size_of_a_set_is_no_instance_where_a_row_forbids_it():
     result = settled("f: SetFunction, c: Best", 3, assumptions, "f(N) <= c * sum(f({e}) for e in N)")
     assert (str(result.best), result.attained) == ("1", True)
     assert result.instance["f"] != "lambda S: len(S)"
+
+
+def test_no_assumption_is_called_needless_if_the_goal_was_opened_another_way(monkeypatch):
+    monkeypatch.setattr(branch, "opening_witnesses", lambda universal: [rules.witness(universal)])
+    result = settled("x: Real, y: Real", 1, "x >= 1, y >= x", "y >= 1")
+    assert result.holds and result.derivation.unused == []

@@ -28,11 +28,10 @@ def compare(random: Random) -> Iterator[Comparison]:
         # These have no answer in common with their peer; a command that fails stops the run.
         sympy = _quickest("-c", "import sympy")
         statement = random.choice(searched.answer["statements"])["id"]
-        for command in "--help", "show", f"show {statement}", f"show {statement} --no-check":
+        for command in "--help", "show", f"show {statement}", f"show {statement} --check":
             folder = [] if command == "--help" else ["--certificates", one]
-            yield Comparison(
-                command, "import sympy", _quickest("-m", "verify", *command.split(), *folder), sympy, 1
-            )
+            ours = _quickest("-m", "verify", *command.split(), *folder)
+            yield Comparison(command, "import sympy", ours, sympy, None if "--check" in command else 1)
 
 
 def _search(folder: str, jobs: int) -> tuple[Timed, Timed]:

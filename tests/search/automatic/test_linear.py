@@ -92,7 +92,14 @@ def test_a_family_has_the_rows_that_the_normaliser_gives(text):
 
 
 @pytest.mark.parametrize(
-    ("more", "orbits"), [("True", 8), ("f({0}) >= 1", 12), ("f({0}) > f({1}) > f({2}) > f({3})", 32)]
+    ("more", "orbits"),
+    [
+        ("True", 8),
+        ("f({0}) >= 1", 12),
+        ("f({0}) > f({1}) > f({2}) > f({3})", 32),
+        ("all(f({e, (e + 1) % 5}) >= 1 for e in N)", 8),  # a ring: no two elements are interchangeable
+        ("f({0, 1}) >= 1 and f({2, 3}) >= 1", 18),  # four look alike, but only within pairs are they
+    ],
 )
 def test_symmetry_merges_the_rotations_of_interchangeable_elements(more, orbits):
     tableau = Tableau(Normalizer(unroll=True))

@@ -1,7 +1,7 @@
 """Elements that the rows do not tell apart, and the smaller program in which symmetric unknowns are one.
 
-The group only rotates each class of interchangeable elements. That shrinks the program about as many times
-as the group has members, and a combination spread over its orbits is still no longer than a basic solution.
+The group only rotates each class of such elements. That shrinks the program about as many times as the
+group has members, and a combination spread over its orbits is still no longer than a basic solution.
 """
 
 from collections import defaultdict
