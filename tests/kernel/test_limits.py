@@ -7,12 +7,13 @@ from flint import fmpq
 
 from verify.kernel import limits
 from verify.kernel.certificate import load, loads
+from verify.kernel.claims import read_module
 from verify.kernel.errors import LimitError
 from verify.kernel.evaluate import Evaluator
 from verify.kernel.limits import budget, spend
-from verify.kernel.polynomials import product
+from verify.kernel.polynomials import content, product
 from verify.kernel.syntax import parse
-from verify.kernel.terms import make, num, symbol
+from verify.kernel.terms import make, num, symbol, var
 from verify.kernel.types import INT
 
 
@@ -108,10 +109,25 @@ def test_terms_and_polynomials_are_charged(term):
         product(power, power)
 
 
+def test_a_common_denominator_is_bounded(monkeypatch):
+    monkeypatch.setattr(limits, "NUMBER_BITS", 1000)
+    with pytest.raises(LimitError, match="bits"):
+        content({(symbol("x", INT),): fmpq(1, p**300) for p in (3, 5, 7)})
+
+
 def test_a_loop_is_not_run_again_for_the_same_values(term):
     read = term("sum(sum(n * k for n in range(200)) * m for k in range(2) for m in range(500))")
     with budget(10**5):
         assert Evaluator()(read) == 19900 * 124750
+
+
+def test_a_call_does_not_hash_a_sequence():
+    class Unhashed(tuple):
+        __hash__ = None
+
+    text = "def at(s: Seq[Int], i: Int): return s[i]\ndef first(s: Seq[Int]): return at(s, 0)"
+    first = read_module(text, "text").definitions["first"]()
+    assert Evaluator()(make("app", first, var(0, first.type[1])), (Unhashed([7]),)) == 7
 
 
 def test_a_search_that_ends_early_pays_only_for_that(term):

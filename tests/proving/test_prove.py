@@ -220,3 +220,21 @@ def test_results_in_python_and_in_a_notebook():
     assert (bool(holds), bool(fails), bool(holds[0]), bool(fails[0])) == (True, False, True, False)
     assert repr(fails).startswith("it: refuted")
     assert "f(N) &gt; f(N)" in fails._repr_html_()
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["assume(x >= 1 or y >= 1, x >= 1)", "show(x >= 0)"],
+        ["assume(x >= 0, y >= 1)", "show(sqrt(x) + y >= sqrt(x))"],
+        [
+            "assume(implies(n == 1, x >= 1), implies(n == 2, x >= 1))",
+            "show(x >= 0)",
+            "with proof: check(n={1, 2})",
+        ],
+    ],
+    ids=["also an alternative", "keeps a value defined", "another case's fact"],
+)
+def test_a_needed_assumption_is_not_called_unneeded(lines):
+    (result,) = prove("\n    ".join(["@claim\ndef it(n: Int, x: Real, y: Real):", *lines]))
+    assert result.holds and set(result.derivation.unused) <= {"x >= 1 or y >= 1"}

@@ -123,8 +123,7 @@ class Evaluator:
             body = body.args[0] if body is not None and body.op == "lam" else None
         if body is None:
             return None
-        cost, parts = 1 + _cost(body), [self._compile(x) for x in arguments]
-        code = _remembering(body, self._compile(body)) if body.op == "app" else self._compile(body)
+        code, cost, parts = self._compile(body), 1 + _cost(body), [self._compile(x) for x in arguments]
 
         def run(environment: Environment) -> Value:
             spend(cost)

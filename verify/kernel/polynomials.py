@@ -41,12 +41,13 @@ def scaled(polynomial: Polynomial, factor: int | fmpq) -> Polynomial:
 
 
 def product(first: Polynomial, second: Polynomial) -> Polynomial:
+    atoms = len(first) * sum(map(len, second)) + len(second) * sum(map(len, first))
+    spend(atoms + _MONOMIAL_WORK * len(first) * len(second))
     rows = (_multiple(second, m, a) for m, a in first.items())
     return next(rows) if len(first) == 1 else total(rows)
 
 
 def _multiple(polynomial: Polynomial, m: Monomial, a: fmpq) -> Polynomial:
-    spend((_MONOMIAL_WORK + len(m)) * len(polynomial) + sum(map(len, polynomial)))
     return {
         tuple(sorted(m + n, key=Term.order)) if m and n else m + n: _bounded(a * b)
         for n, b in polynomial.items()
@@ -65,7 +66,8 @@ def _rank(monomial: Monomial) -> tuple[bool, list[bytes]]:
 
 def content(polynomial: Polynomial) -> fmpq:
     """The positive number that divides the non-constant coefficients into coprime integers."""
-    return reduce(fmpq.gcd, [coefficient for monomial, coefficient in polynomial.items() if monomial], _ZERO)
+    coefficients = [coefficient for monomial, coefficient in polynomial.items() if monomial]
+    return reduce(lambda common, coefficient: _bounded(common.gcd(coefficient)), coefficients, _ZERO)
 
 
 @cache

@@ -19,6 +19,7 @@ from verify.kernel.calls import apply
 from verify.kernel.checker import Checked, claim_of, goal_of
 from verify.kernel.claims import axioms
 from verify.kernel.deduction import Step
+from verify.kernel.definedness import defined
 from verify.kernel.limits import budget
 from verify.kernel.notation import FALSE, TRUE, ZERO, and_, conjuncts, not_
 from verify.kernel.obligations import closure, read_range
@@ -26,6 +27,7 @@ from verify.kernel.syntax import parse, read_rational
 from verify.kernel.terms import Term, make, num, replace
 from verify.kernel.types import SET
 from verify.search.automatic.assumptions import opened_cases
+from verify.search.automatic.subterms import walk
 from verify.search.builder import Replay, instance
 
 CONCLUSION = "the conclusion fails"
@@ -84,6 +86,10 @@ def derivation(checked: Checked) -> Derivation | None:
         return tracer.finished()
 
 
+def _is_clause(formula: Term) -> bool:
+    return formula.op == "not" and formula.args[0].op == "and"
+
+
 class _Tracer(Replay):
     def __init__(self, checked: Checked, unroll: bool) -> None:
         claim, certificate = self.claim, self.certificate = checked.claim, checked.certificate
@@ -102,6 +108,7 @@ class _Tracer(Replay):
         self._written: list[Term] = []  # the terms of the current step
         self._obtained: set[Term] = set()
         self.origins: dict[Term, str] = {}
+        self._stating: dict[Term, set[str]] = {}  # the assumptions that state a fact outright, in any case
         self.used: set[str] = set()
         self.seen: set[str] = set()  # assumptions that say something in some case
         self._trace_assumptions()
@@ -114,13 +121,14 @@ class _Tracer(Replay):
 
     def _trace_assumptions(self) -> None:
         formulas = [*self.claim.assumptions, not_(replace(self.claim.conclusion, self.best))]
+        formulas.append(and_(*map(defined, formulas)))
         for case in opened_cases(self.normal, self.claim, self.body, self.domains, formulas):
-            if case is None:
+            if case is None or case.formulas[-1] is FALSE:
                 self.used.update(self.texts)  # any of them may have served
             else:
                 self.result.names |= case.names
                 self._name_sets({self.claim.parameters[name]: w for w, name in case.names.items()})
-                self._mark_case(case.formulas)
+                self._mark_case(case.formulas[:-1], set(walk(case.formulas[-1])))
 
     def _name_sets(self, witnesses: dict[Term, Term]) -> None:
         for name, term in self.claim.scope.names.items():
@@ -140,9 +148,15 @@ class _Tracer(Replay):
                 words[leaf] = next(name for name in choices if name not in taken)
                 taken.add(words[leaf])
 
-    def _mark_case(self, formulas: list[Term]) -> None:
-        for text, formula in zip([*self.texts, CONCLUSION], formulas, strict=True):
+    def _mark_case(self, formulas: list[Term], conditions: set[Term]) -> None:
+        """The normal form may use an assumption among the `conditions` of definedness, with no step."""
+        named = list(zip([*self.texts, CONCLUSION], formulas, strict=True))
+        for text, formula in sorted(named, key=lambda pair: _is_clause(pair[1])):  # facts are named first
             self._mark(formula, text)
+            for part in conjuncts(formula):
+                self._stating.setdefault(part, set()).add(text)
+                if part in conditions or not_(part) in conditions:
+                    self.used.add(text)
             if formula is not TRUE:
                 self.seen.add(text)
             if formula is FALSE:
@@ -153,12 +167,13 @@ class _Tracer(Replay):
         for part in conjuncts(formula) if origin is not None else ():
             if origin is not None and part not in self.origins and part is not FALSE:
                 self.origins[part] = origin
-                if part.op == "not" and part.args[0].op == "and":
+                if _is_clause(part):
                     for alternative in part.args[0].args:
                         self._mark(not_(alternative), origin)
 
     def _use(self, *formulas: Term) -> None:
         self.used.update(self.origins[formula] for formula in formulas if formula in self.origins)
+        self.used.update(text for formula in formulas for text in self._stating.get(formula, ()))
 
     def _term(self, written: Any) -> Term:
         self._written.append(super()._term(written))
