@@ -13,6 +13,7 @@ from verify.kernel.limits import WORK, check_members, spend
 from verify.kernel.operations import OPERATIONS, OutOfDomain, Value, weigh
 from verify.kernel.signatures import BINDERS
 from verify.kernel.terms import Term, uses_variable
+from verify.kernel.types import INT
 
 Environment = tuple[Value, ...]  # the values of the bound variables, innermost first
 Code = Callable[[Environment], Value]
@@ -124,6 +125,8 @@ class Evaluator:
         if body is None:
             return None
         code, cost, parts = self._compile(body), 1 + _cost(body), [self._compile(x) for x in arguments]
+        if all(leaf.type == INT for leaf in body.free):  # other values can be slow to look up
+            code = _remembering(body, code)
 
         def run(environment: Environment) -> Value:
             spend(cost)
