@@ -1,7 +1,7 @@
 """Check certificate files and folders, with no search. Each lemma is checked once."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -102,8 +102,10 @@ def check_linked(ordered: list[Outcome], jobs: int | None = 1) -> None:
         if not any(lemma.error for lemma in outcome.lemmas.values())
     ]
     many = len(tasks) >= _WORTH_PROCESSES
-    with completed(_check_task, tasks, (processors() if many else 1) if jobs is None else jobs) as results:
-        for task, error in progress(results, "checking", len(tasks)) if many else results:
+    jobs = (processors() if many else 1) if jobs is None else jobs
+    with completed(_check_batch, list(_batches(tasks, jobs)), jobs) as results:
+        each = (pair for batch, errors in results for pair in zip(batch, errors, strict=True))
+        for task, error in progress(each, "checking", len(tasks)) if many else each:
             readable[task.number].error = error
     for outcome in ordered:
         inherit(outcome, outcome.lemmas)
@@ -114,6 +116,19 @@ class _Task:
     number: int
     certificate: Certificate
     lemma_sources: dict[str, str]
+
+
+def _batches(tasks: list[_Task], jobs: int) -> Iterator[list[_Task]]:
+    """Neighbours share terms, so they go to one worker. The batches shrink, so that all end together."""
+    tasks, start = sorted(tasks, key=lambda task: task.certificate.id), 0
+    while start < len(tasks):
+        size = max(1, (len(tasks) - start) // (2 * jobs)) if jobs > 1 else 1
+        yield tasks[start : start + size]
+        start += size
+
+
+def _check_batch(batch: list[_Task]) -> list[VerifyError | None]:
+    return list(map(_check_task, batch))
 
 
 def _check_task(task: _Task) -> VerifyError | None:
