@@ -13,7 +13,7 @@ from verify.kernel.evaluate import Evaluator
 from verify.kernel.limits import budget, spend
 from verify.kernel.polynomials import content, product
 from verify.kernel.syntax import parse
-from verify.kernel.terms import make, num, symbol, var
+from verify.kernel.terms import make, num, symbol
 from verify.kernel.types import INT
 
 
@@ -121,13 +121,22 @@ def test_a_loop_is_not_run_again_for_the_same_values(term):
         assert Evaluator()(read) == 19900 * 124750
 
 
-def test_a_call_does_not_hash_a_sequence():
-    class Unhashed(tuple):
-        __hash__ = None
+@pytest.mark.parametrize("listed", ["[k for k in range(50)]", str(list(range(50)))])
+@pytest.mark.parametrize("body", ["at(s, i)", "sum(s[i + j] for j in range(1))"])
+def test_a_long_sequence_is_hashed_once(listed, body):
+    hashed = []
 
-    text = "def at(s: Seq[Int], i: Int): return s[i]\ndef first(s: Seq[Int]): return at(s, 0)"
-    first = read_module(text, "text").definitions["first"]()
-    assert Evaluator()(make("app", first, var(0, first.type[1])), (Unhashed([7]),)) == 7
+    class Counted(int):
+        def __hash__(self):
+            hashed.append(self)
+            return int(self)
+
+    text = f"def at(s: Seq[Int], i: Int): return s[i]\ndef entry(s: Seq[Int], i: Int): return {body}\n"
+    text += f"def total(s: Seq[Int]): return sum(entry(s, i) for i in range(50))\nlisted = {listed}"
+    named, evaluate = read_module(text, "text").definitions, Evaluator()
+    entries = evaluate(named["listed"]())
+    assert evaluate(named["total"]())(type(entries)(map(Counted, entries))) == 1225
+    assert len(hashed) == 50
 
 
 def test_a_search_that_ends_early_pays_only_for_that(term):

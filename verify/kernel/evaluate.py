@@ -10,7 +10,7 @@ from verify.kernel.balls import PRECISION
 from verify.kernel.calls import spine
 from verify.kernel.errors import LimitError, Undecided, Undefined
 from verify.kernel.limits import WORK, check_members, spend
-from verify.kernel.operations import OPERATIONS, OutOfDomain, Value, weigh
+from verify.kernel.operations import OPERATIONS, OutOfDomain, Value, sequence, weigh
 from verify.kernel.signatures import BINDERS
 from verify.kernel.terms import Term, uses_variable
 from verify.kernel.types import INT
@@ -37,7 +37,7 @@ _GATHER: dict[str, Callable[[Iterable[Value]], Value]] = {
     "prod": lambda values: reduce(OPERATIONS["mul"], values, 1),
     "max": _largest,
     "image": frozenset,
-    "tabulate": tuple,
+    "tabulate": sequence,
 }
 
 
@@ -125,15 +125,12 @@ class Evaluator:
         if body is None:
             return None
         code, cost, parts = self._compile(body), 1 + _cost(body), [self._compile(x) for x in arguments]
-        if all(leaf.type == INT for leaf in body.free):  # other values can be slow to look up
+        if {leaf.type for leaf in body.free} <= {INT, ("Seq", INT)}:  # other values are slow to look up
             code = _remembering(body, code)
 
         def run(environment: Environment) -> Value:
             spend(cost)
-            values: Environment = ()
-            for part in parts:
-                values = (part(environment), *values)
-            return code(values)
+            return code(tuple([part(environment) for part in parts])[::-1])
 
         return run
 

@@ -5,7 +5,8 @@ A Bool is a bool, an Int an int, a Real an int, fmpq or Ball, a set a frozenset 
 
 import itertools
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import Any
 
 from flint import fmpq, fmpz
@@ -18,10 +19,26 @@ Value = Any
 Members = frozenset[Value]
 
 _COPY_WORK = 2  # for each member of each set in a family
+_SHORT = 8  # entries
 
 
 class OutOfDomain(Exception):
     """A partial operation has no value here; the evaluator adds the place."""
+
+
+class _LongSequence(tuple[Value, ...]):
+    """A tuple that hashes its entries only once, since the evaluator looks results up by their arguments."""
+
+    @cached_property
+    def _hash(self) -> int:
+        return tuple.__hash__(self)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+
+def sequence(entries: Iterable[Value]) -> tuple[Value, ...]:
+    return listed if len(listed := tuple(entries)) <= _SHORT else _LongSequence(listed)
 
 
 def _require(condition: bool, otherwise: str) -> None:
@@ -139,12 +156,12 @@ def _tuples(members: Members, length: int) -> Members:
     check_members(length)
     check_members(count := _power(len(members), length))
     spend(_COPY_WORK * length * count)
-    return frozenset(map(weigh, itertools.product(members, repeat=length)))
+    return frozenset(map(weigh, map(sequence, itertools.product(members, repeat=length))))
 
 
-def _index(sequence: tuple[Value, ...], i: int) -> Value:
-    _require(0 <= i < len(sequence), "has an index out of range")
-    return sequence[i]
+def _index(entries: tuple[Value, ...], i: int) -> Value:
+    _require(0 <= i < len(entries), "has an index out of range")
+    return entries[i]
 
 
 def _on_sets(operation: Callable[..., Value]) -> Callable[..., Value]:
@@ -186,7 +203,7 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "choose": _choose,
     "tuples": _tuples,
     "len": len,
-    "seq": lambda *entries: entries,
+    "seq": lambda *entries: sequence(entries),
     "length": len,
     "index": _index,
     "app": operator.call,

@@ -15,7 +15,7 @@ PLAIN_OPERATIONS = BINDERS.union(
 
 
 @cache
-def result_type(op: str, types: tuple[Type, ...]) -> Type:
+def result_type(op: str, *types: Type) -> Type:
     numeric = all(fits(type_, REAL) for type_ in types)
     match op, types:
         case "add" | "mul", [_, *_] if numeric:

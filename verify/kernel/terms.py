@@ -5,9 +5,10 @@ leaves it; a `witness` is a part of the fixed counterexample, if there is one, t
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from hashlib import blake2b
 from itertools import count
+from operator import attrgetter
 from typing import Any
 
 from flint import fmpq, fmpz
@@ -20,6 +21,8 @@ from verify.kernel.types import INT, REAL, Type, TypeMismatch, container, fits, 
 Rational = int | fmpq
 
 _VISIT_WORK = 20
+_TYPE = attrgetter("type")
+_COMMON = {"not", "and", "add", "mul", "le", "app", "in"}  # `_type_of` asks only `result_type` about these
 
 
 class Term:
@@ -35,7 +38,7 @@ class Term:
 
     def __init__(self, op: str, args: tuple["Term", ...], data: Any) -> None:
         self.op, self.args, self.data, self._order = op, args, data, b""
-        self.type: Type = _type_of(op, args, data)
+        self.type: Type = result_type(op, *map(_TYPE, args)) if op in _COMMON else _type_of(op, args, data)
         self.literal: bool = op == "num" or (op in ("set", "seq") and all(arg.literal for arg in args))
         depth, loose, free = 0, 0, _CLOSED
         for arg in args:
@@ -59,9 +62,10 @@ class Term:
     def order(self) -> bytes:
         """A digest of the structure. It sorts terms alike in every process; it never identifies them."""
         if not self._order:
-            data = f"{self.data[0].order().hex()} {self.data[1]}" if self.op == "witness" else self.data
-            head = f"{self.op} {fmpq(data) if self.op == 'num' else data} ".encode()
-            self._order = blake2b(head + b"".join([a.order() for a in self.args]), digest_size=8).digest()
+            digest = _headed(self.op, self.data).copy()
+            for arg in self.args:
+                digest.update(arg._order or arg.order())
+            self._order = digest.digest()
         return self._order
 
     def __bool__(self) -> bool:
@@ -71,9 +75,13 @@ class Term:
 _CLOSED: frozenset[Term] = frozenset()
 
 
+@lru_cache(maxsize=1024)
+def _headed(op: str, data: Any) -> blake2b:
+    shown = f"{data[0].order().hex()} {data[1]}" if op == "witness" else fmpq(data) if op == "num" else data
+    return blake2b(f"{op} {shown} ".encode(), digest_size=8)
+
+
 def _type_of(op: str, args: tuple[Term, ...], data: Any) -> Type:
-    if op in ("not", "and", "add", "mul", "le", "app"):  # the commonest come first
-        return result_type(op, tuple([arg.type for arg in args]))
     if op == "num":
         return INT if isinstance(data, int) else REAL
     if op in ("var", "symbol"):
@@ -90,7 +98,7 @@ def _type_of(op: str, args: tuple[Term, ...], data: Any) -> Type:
         if not all(fits(arg.type, data) for arg in args):
             raise TypeMismatch(f"expected members of type {spell(data)}")
         return container(op.capitalize(), data)
-    result = result_type(op, tuple([arg.type for arg in args]))
+    result = result_type(op, *map(_TYPE, args))
     if (op in BINDERS or op == "tabulate") and args[0].op != "lam":
         raise TypeMismatch(f"`{op}` must bind a variable")
     if op in ("named", "opaque") and args[0].free:
