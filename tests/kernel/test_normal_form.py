@@ -3,7 +3,11 @@
 from hashlib import blake2b
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
+from verify.kernel.claims import read_module
+from verify.kernel.limits import budget
 from verify.kernel.normalize import Normalizer
 from verify.kernel.notation import FALSE, TRUE, lam
 from verify.kernel.terms import Term, make, num, var
@@ -152,3 +156,35 @@ def test_the_order_is_the_documented_digest():
     assert function.order() == digest("lam ('', ('Int',)) ", digest("add None ", bound, three))
     universal = make("all", lam(REAL, TRUE))
     assert make("witness", data=(universal, 0)).order() == digest(f"witness {universal.order().hex()} 0 ")
+
+
+def _compound(parts):
+    unary = ["exp({})", "log({})", "sqrt({})", "1 / ({})", "floor({})", "({0}) - ({0})", "({}) ** -2"]
+    binary = [
+        "({}) + ({})",
+        "({}) * ({})",
+        "max({}, {})",
+        "(1 if {} <= {} else x)",
+        "sum(k * ({}) + ({}) for k in A)",
+    ]
+    binary += [
+        "sum(k * ({}) + ({}) for k in range(2))",
+        "twice(lambda t: t * ({}), 1 / 2 + ({}))",
+        "len({{{}, {}}})",
+    ]
+    binary += ["table({{1: 2}}, {})(floor({}))"]
+    return st.builds(str.format, st.sampled_from(unary + binary), parts, parts)
+
+
+@given(
+    st.recursive(st.sampled_from(["x", "i", "0", "1", "2", "1 / 2"]), _compound, max_leaves=8), st.booleans()
+)
+@example("(1 if x + exp(1) <= x else x)", True)
+def test_every_normal_form_on_the_way_is_its_own(text, unroll):
+    """The normaliser notes that in its table. If it failed, the order of checking would matter."""
+    source = "def twice(h: Fn[Real, Real], t: Real): return h(h(t))\n"
+    source += f"def it(x: Real, i: Int, A: Set): return {text}"
+    module, done = read_module(source, "text"), {}
+    with budget():
+        Normalizer(unroll, done)(module.definitions["it"]())
+        assert all(Normalizer(unroll)(normal) is normal for normal in set(done.values()))

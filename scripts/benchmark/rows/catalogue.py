@@ -24,6 +24,14 @@ def compare(random: Random) -> Iterator[Comparison]:
         )
         _, together = _search(two, jobs=2)
         yield Comparison("all --fresh --jobs 2: wall clock", "--jobs 1", together, alone, 1.6)
+        start = time.perf_counter()
+        time_process(
+            sys.executable, "-m", "verify", "check", two, "--jobs", 2
+        )  # it stops the run if it fails
+        on_both = Timed(time.perf_counter() - start, None)
+        yield Comparison(
+            "check --jobs 2: wall clock", "all --fresh", on_both, Timed(together.seconds, None), 5
+        )
 
         # These have no answer in common with their peer; a command that fails stops the run.
         sympy = _quickest("-c", "import sympy")
