@@ -6,7 +6,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from verify.kernel.calls import apply, reduced
 from verify.kernel.claims import read_module
+from verify.kernel.evaluate import Evaluator
 from verify.kernel.limits import budget
 from verify.kernel.normalize import Normalizer
 from verify.kernel.notation import FALSE, TRUE, lam
@@ -14,6 +16,8 @@ from verify.kernel.terms import Term, make, num, var
 from verify.kernel.types import INT, REAL
 
 SAME = """
+all(s in tuples(S, i) for S in Set) ; all(len(s) == i and all(s[k] in S for k in range(i)) for S in Set)
+H((lambda m, k: m * k + x)(2)) ; H(lambda k: 2 * k + x)
 (x + y) ** 2 ; x * x + 2 * y * x + y * y
 x - x + 0 * y ; 0
 x ** 0 ; 1
@@ -132,6 +136,22 @@ def test_unrolled(term, left, right):
 @pytest.mark.parametrize("text", ["len({sqrt(2), sqrt(8) / 2}) == 2", "sqrt(2) ** 2 == 2", "log(0) == 0"])
 def test_unrolling_leaves_what_it_cannot_evaluate(term, text):
     assert Normalizer(unroll=True)(term(text)) not in (TRUE, FALSE)
+
+
+def test_a_call_takes_only_as_many_arguments_as_there_are_of_both():
+    text = "def add(m: Int, k: Int): return m + k\ndef adder(m: Int): return add(m)\n"
+    named = read_module(f"{text}def it(i: Int): return adder(i, 2)", "text").definitions
+    assert Evaluator()(apply(named["it"](), num(5))) == 7
+    assert Normalizer(unroll=False)(apply(named["it"](), num(5))) is num(7)
+    assert reduced(named["add"]().args[0], [num(5)])[0] == 1
+
+
+def test_a_negated_condition_is_turned_round(term):
+    assert Normalizer(unroll=False)(term("x if not p else y")) is term("y if p else x")
+
+
+def test_unrolling_leaves_a_universal_for_its_rule(term):
+    assert Normalizer(unroll=True)(term("all(k < x for k in range(3))")).op == "all"
 
 
 def test_a_bound_sequence_keeps_its_binder(term):

@@ -236,3 +236,16 @@ def test_a_best_constant_under_a_whole_type(checked):
     fields = {"best": "1", "attained": True, "evidence": {"statement": BY_NORMAL_FORM}}
     with pytest.raises(Rejected, match="instance: evaluation cannot settle"):
         checked("c: Best", "show(all(t >= c * t for t in Real))", **fields)
+
+
+def test_a_best_constant_is_attained_only_under_the_assumptions(checked):
+    lines = "assume(n >= 2)", "show(n >= c * 1)"
+    fields = {"range": {"n": "range(5)"}, "best": "1", "attained": True, "values": {"n": "1"}}
+    with pytest.raises(Rejected, match="instance: it evaluates to False"):
+        checked("n: Int, c: Best", *lines, **fields)
+
+
+@pytest.mark.parametrize("side", ["(c + 1) * 2", "exp(c) * 2"])
+def test_a_best_constant_must_be_a_factor_at_every_depth(checked, side):
+    with pytest.raises(Rejected, match="must show"):
+        checked("c: Best", f"show(2 >= {side})", best="0", attained=True)
