@@ -10,6 +10,7 @@ from verify.catalogue.renewing import Renewal, renew
 from verify.catalogue.review import Review
 from verify.catalogue.statements import Selection, is_open, select
 from verify.claimfiles.loading import FOLDERS
+from verify.garbage import young_objects_only
 from verify.kernel.errors import InputError, Rejected, VerifyError
 from verify.progress import progress
 from verify.store.acceptance import Outcome, cycle_error, inherit
@@ -19,6 +20,7 @@ from verify.store.workers import completed, processors
 from verify.store.writing import load_heading
 
 
+@young_objects_only()
 def verify_all(
     *ids: str,
     out: AnyPath = DEFAULT_FOLDER,

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from verify.garbage import YOUNG_ONLY
 from verify.kernel.errors import InputError, VerifyError
 
 COMMANDS = {
@@ -50,8 +51,8 @@ def _run(argv: Sequence[str]) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
-    gc.set_threshold(2000, 10**9)  # terms are many and live to the end, so only young objects are scanned
-    atexit.register(gc.freeze)  # nor need they be scanned and freed as the process ends
+    gc.set_threshold(*YOUNG_ONLY)
+    atexit.register(gc.freeze)  # nor need terms be scanned and freed as the process ends
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads costs more than they give here
     if isinstance(sys.stdout, io.TextIOWrapper):  # results hold signs such as ≥, whatever the locale
         sys.stdout.reconfigure(encoding="utf-8")

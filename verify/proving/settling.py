@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from verify.claimfiles.loading import ClaimFile, Entry, load
+from verify.garbage import young_objects_only
 from verify.kernel.certificate import Certificate, loads
 from verify.kernel.checker import Checked
 from verify.kernel.errors import InputError, LimitError, Rejected, Undecided
@@ -24,6 +25,7 @@ from verify.store.writing import dumps, save
 DEFAULT_TIMEOUT = 60.0
 
 
+@young_objects_only()
 def prove(
     source: str | os.PathLike[str],
     claim: str | None = None,

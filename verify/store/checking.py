@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from verify.claimfiles.loading import ClaimFile, load
+from verify.garbage import young_objects_only
 from verify.kernel.certificate import Certificate
 from verify.kernel.checker import Checked, claim_of
 from verify.kernel.claims import Claim
@@ -89,6 +90,7 @@ def check_certificate(certificate: Certificate, folder: Path | None = None) -> C
     return outcome.checked
 
 
+@young_objects_only()
 def check_linked(ordered: list[Outcome], jobs: int | None = 1) -> None:
     """Check what `Linker.in_order` returned, and complete each outcome."""
     readable = [outcome for outcome in ordered if not outcome.error]
