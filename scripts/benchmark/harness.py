@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import Any
 
+_SHORT = 3  # seconds
+
 
 class PeerMissing(Exception):
     """A peer is not installed, so its rows are skipped."""
@@ -50,11 +52,19 @@ def time_call(function: Callable[[], Any]) -> Timed:
 
 
 def time_process(*command: object, stdin: str = "") -> Timed:
-    """A whole process and its children, start-up included. The answer is what it prints."""
+    """A whole process and its children, start-up included. The answer is what it prints.
+
+    Short runs vary the most, so of those the best of three counts, for a peer as for us.
+    """
+    runs = [_run_once(list(map(str, command)), stdin)]
+    while len(runs) < 3 and runs[0].seconds < _SHORT:
+        runs.append(_run_once(list(map(str, command)), stdin))
+    return min(runs, key=lambda run: run.seconds)
+
+
+def _run_once(command: list[str], stdin: str) -> Timed:
     start = _children_seconds()
-    finished = subprocess.run(
-        list(map(str, command)), input=stdin, stdout=subprocess.PIPE, text=True, check=True
-    )
+    finished = subprocess.run(command, input=stdin, stdout=subprocess.PIPE, text=True, check=True)
     return Timed(_children_seconds() - start, finished.stdout)
 
 

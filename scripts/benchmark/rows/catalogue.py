@@ -34,11 +34,11 @@ def compare(random: Random) -> Iterator[Comparison]:
         )
 
         # These have no answer in common with their peer; a command that fails stops the run.
-        sympy = _quickest("-c", "import sympy")
+        sympy = _python("-c", "import sympy")
         statement = random.choice(searched.answer["statements"])["id"]
         for command in "--help", "show", f"show {statement}", f"show {statement} --check":
             folder = [] if command == "--help" else ["--certificates", one]
-            ours = _quickest("-m", "verify", *command.split(), *folder)
+            ours = _python("-m", "verify", *command.split(), *folder)
             yield Comparison(command, "import sympy", ours, sympy, None if "--check" in command else 1)
 
 
@@ -54,5 +54,5 @@ def _verdicts(claims: list[dict[str, Any]]) -> dict[str, str]:
     return {claim["id"]: claim["verdict"] for claim in claims if claim["certificate"]}
 
 
-def _quickest(*arguments: str) -> Timed:
-    return Timed(min(time_process(sys.executable, *arguments).seconds for _ in range(3)), None)
+def _python(*arguments: str) -> Timed:
+    return time_process(sys.executable, *arguments).read(lambda _: None)
