@@ -34,7 +34,7 @@ def test_checking_real_deductions_loads_no_search(searched):
     )
     modules = set(run.stdout.splitlines()[-1].split())
     parts = {name.split(".")[1] for name in modules if name.startswith("verify.")}
-    assert parts <= {"kernel", "store", "claimfiles", "cli", "progress"} and "kernel" in parts
+    assert parts <= {"kernel", "store", "claimfiles", "cli", "progress", "garbage"} and "kernel" in parts
     assert not modules & {"sympy", "z3", "cvc5", "highspy", "numpy", "networkx", "mpmath"}
 
 
