@@ -28,7 +28,7 @@ def compare(random: Random) -> Iterator[Comparison]:
         for work, ratio, target in (
             ("greedy with drawn costs, n = 10", grounding.greedy(10, random.sample(range(5, 25), 10)), 2),
             ("greedy, n = 10", grounding.greedy(10), 5),
-            ("mean over 5-sets, n = 10", grounding.mean_over_halves(10), 5),
+            ("mean over 5-sets, n = 10", grounding.mean_over_halves(10), 2),
             ("greedy, n = 12", grounding.greedy(12), 5),
             ("mean over 6-sets, n = 12", grounding.mean_over_halves(12), 5),
         ):
