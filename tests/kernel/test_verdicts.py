@@ -249,3 +249,12 @@ def test_a_best_constant_is_attained_only_under_the_assumptions(checked):
 def test_a_best_constant_must_be_a_factor_at_every_depth(checked, side):
     with pytest.raises(Rejected, match="must show"):
         checked("c: Best", f"show(2 >= {side})", best="0", attained=True)
+
+
+@pytest.mark.parametrize("arguments", ["1 / x, 0, 0", "0, 1 / x, 0", "0, 0, 1 / x"])
+def test_every_argument_of_a_call_must_be_defined_even_if_it_is_ignored(checked, arguments):
+    before = "def zero(a: Real, b: Real, d: Real): return 0"
+    fields = {"before": before, "values": {"x": "1"}, "evidence": {"statement": BY_NORMAL_FORM}}
+    assert checked("x: Real", f"show(zero({arguments.replace('/', '+')}) == 0)", **fields)
+    with pytest.raises(Rejected, match="without a contradiction"):
+        checked("x: Real", f"show(zero({arguments}) == 0)", **fields)

@@ -10,7 +10,7 @@ from flint import fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from verify.routines import table_properties
+from verify.routines import table_properties, table_ratios
 from verify.routines.table import Table
 from verify.setfunctions.analysis import analyze
 
@@ -235,3 +235,12 @@ def test_a_subadditive_function_need_not_be_xos():
     result = analyze([0, 1, 1, 1, 1, 1, 1, 2])
     assert result.properties["subadditive"] and not result.properties["xos"]
     assert (result.witnesses["xos"].left, result.witnesses["xos"].amount) == ([[0, 1, 2]], fmpq(1, 2))
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_curvature_where_the_rough_copy_misorders_the_largest_gains(seed):
+    draw, n, by_size = random.Random(seed), 5, [0, 2, 7, 10, 13, 14]
+    f = [(by_size[s.bit_count()] << 70) + draw.randrange(1 << 17) for s in range(1 << n)]
+    pairs = [(a, b) for a, b in product(range(1 << n), repeat=2) if a & b == a]
+    ratios = [fmpq(gain(f, e, b), gain(f, e, a)) for a, b in pairs for e in range(n) if not b >> e & 1]
+    assert table_ratios.generalized_curvature(Table(f)).value == 1 - min(ratios)
