@@ -237,7 +237,7 @@ def test_a_subadditive_function_need_not_be_xos():
     assert (result.witnesses["xos"].left, result.witnesses["xos"].amount) == ([[0, 1, 2]], fmpq(1, 2))
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(120))  # about one draw in 25 misorders the gains that matter
 def test_curvature_where_the_rough_copy_misorders_the_largest_gains(seed):
     draw, n, by_size = random.Random(seed), 5, [0, 2, 7, 10, 13, 14]
     f = [(by_size[s.bit_count()] << 70) + draw.randrange(1 << 17) for s in range(1 << n)]
