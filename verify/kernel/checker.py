@@ -68,10 +68,8 @@ def check(certificate: Certificate, lemma: Callable[[str], Checked], claim: Clai
 
     try:
         with budget(), budget(*_allowance(certificate)):
-            claim, evaluate = (
-                claim or claim_of(certificate),
-                Evaluator(stand_ins(certificate.trusted_routines)),
-            )
+            claim = claim or claim_of(certificate)
+            evaluate = Evaluator(stand_ins(certificate.trusted_routines))
             owed = obligations(claim, certificate)
             if set(certificate.evidence) != set(owed):
                 raise Rejected(f"the evidence must be for exactly: {', '.join(owed)}")

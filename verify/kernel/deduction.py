@@ -113,8 +113,7 @@ class Deduction:
     def _number(self, term: Term) -> Term:
         if term not in self.numbers:
             for arg in term.args:
-                if arg not in self.numbers:
-                    self._number(arg)
+                self._number(arg)
             self.numbers[term] = len(self.terms)
             self.terms.append(term)
         return term

@@ -119,11 +119,13 @@ class Evaluator:
 
     def _known_call(self, f: Term, arguments: list[Term]) -> Code | None:
         """A call of a definition runs its body at once, with no function made for each argument."""
-        body = f.args[0] if f.op in ("named", "opaque") and f not in self._stand_ins else None
-        for _ in arguments:
-            body = body.args[0] if body is not None and body.op == "lam" else None
-        if body is None:
+        if f.op not in ("named", "opaque") or f in self._stand_ins:
             return None
+        body = f.args[0]
+        for _ in arguments:
+            if body.op != "lam":
+                return None
+            body = body.args[0]
         code, cost, parts = self._compile(body), 1 + _cost(body), [self._compile(x) for x in arguments]
         if {leaf.type for leaf in body.free} <= {INT, ("Seq", INT)}:  # other values are slow to look up
             code = _remembering(body, code)

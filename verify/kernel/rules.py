@@ -41,9 +41,13 @@ def witness(universal: Term, position: int = 0) -> Term:
     return make("witness", data=(universal, position))
 
 
+def witnesses(universal: Term, count: int) -> list[Term]:
+    return [witness(universal, position) for position in range(count)]
+
+
 def obtain(universal: Term, count: int = 1) -> Term:
     """A universal formula that fails, fails at the witnesses of so many of its leading quantifiers."""
-    guard, body = instance(universal, [witness(universal, position) for position in range(count)])
+    guard, body = instance(universal, witnesses(universal, count))
     return implies(not_(universal), and_(guard, not_(body)))
 
 

@@ -27,7 +27,7 @@ from verify.kernel.syntax import parse, read_rational
 from verify.kernel.terms import Term, make, num, replace
 from verify.kernel.types import SET
 from verify.search.automatic.assumptions import opened_cases
-from verify.search.automatic.subterms import walk
+from verify.search.automatic.subterms import is_clause, walk
 from verify.search.builder import Replay, instance
 
 CONCLUSION = "the conclusion fails"
@@ -84,10 +84,6 @@ def derivation(checked: Checked) -> Derivation | None:
         tracer = _Tracer(checked, evidence["unroll"])
         tracer.check(evidence["steps"])
         return tracer.finished()
-
-
-def _is_clause(formula: Term) -> bool:
-    return formula.op == "not" and formula.args[0].op == "and"
 
 
 class _Tracer(Replay):
@@ -151,7 +147,7 @@ class _Tracer(Replay):
     def _mark_case(self, formulas: list[Term], conditions: set[Term]) -> None:
         """The normal form may use an assumption among the `conditions` of definedness, with no step."""
         named = list(zip([*self.texts, CONCLUSION], formulas, strict=True))
-        for text, formula in sorted(named, key=lambda pair: _is_clause(pair[1])):  # facts are named first
+        for text, formula in sorted(named, key=lambda pair: is_clause(pair[1])):  # facts are named first
             self._mark(formula, text)
             for part in conjuncts(formula):
                 self._stating.setdefault(part, set()).add(text)
@@ -167,7 +163,7 @@ class _Tracer(Replay):
         for part in conjuncts(formula) if origin is not None else ():
             if origin is not None and part not in self.origins and part is not FALSE:
                 self.origins[part] = origin
-                if _is_clause(part):
+                if is_clause(part):
                     for alternative in part.args[0].args:
                         self._mark(not_(alternative), origin)
 
@@ -193,7 +189,7 @@ class _Tracer(Replay):
                 self._instantiated(self.normal(self._written[0]), self._written[1:])
             case ["obtain", _, count]:
                 universal = self.normal(self._written[0])
-                witnesses = [rules.witness(universal, position) for position in range(count)]
+                witnesses = rules.witnesses(universal, count)
                 self._obtained.update(witnesses)
                 self._failed(universal, [witnesses])
             case ["expand", _]:

@@ -40,7 +40,7 @@ def instance(universal: Term, *values: Term) -> tuple[Term, Term]:
 def opening_witnesses(universal: Term) -> list[Term]:
     """Those that are obtained together: of the leading quantifiers over whole types, or else of the first."""
     count = len(list(takewhile(lambda binder: len(binder.args) == 1, leading_binders(universal))))
-    return [rules.witness(universal, position) for position in range(max(count, 1))]
+    return rules.witnesses(universal, max(count, 1))
 
 
 class Replay(Deduction):

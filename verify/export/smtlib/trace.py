@@ -76,13 +76,13 @@ class _RecordingNormalizer(Normalizer):
         evaluated, self._evaluated = self._evaluated is result, None
         if result is term:
             return result
-        before = make(term.op, *[calls.get(arg, arg) for arg in term.args], data=term.data)
-        after, last = result, next(reversed(calls), None)
         f, arguments = spine(term)
         if arguments and f in calls and calls[f].op == "lam":
             f, arguments = calls[f], [calls[x] for x in arguments]
             self.rewrites.append(Rewrite(apply(f, *arguments), reduced(f, arguments)[1], False, False))
             return result
+        before = make(term.op, *[calls.get(arg, arg) for arg in term.args], data=term.data)
+        after, last = result, next(reversed(calls), None)
         if splits := term.op == "sum" and not evaluated and self._listed("sum", before.args[1]) is None:
             if before is not result:
                 self._done[term] = result

@@ -52,7 +52,7 @@ def opened_cases(
         if len(leading_binders(universal)) < len(rest):  # the normal form has settled the case
             yield _settled_by_one([applied(f, case.values()) for f in functions])
         else:
-            names = {rules.witness(universal, i): parameter.data[0] for i, parameter in enumerate(rest)}
+            names = {w: p.data[0] for w, p in zip(rules.witnesses(universal, len(rest)), rest, strict=True)}
             yield Opened(names, [applied(f, [*case.values(), *names]) for f in functions])
 
 

@@ -19,7 +19,7 @@ from verify.search.automatic.blocks import Block, single
 from verify.search.automatic.facts import Fact, axiom, by_rule, clash, discharged, instantiated
 from verify.search.automatic.families import Family, family_of
 from verify.search.automatic.relaxation import Relaxation, Rows
-from verify.search.automatic.subterms import abstraction, contains, is_inequality, obstacles
+from verify.search.automatic.subterms import abstraction, contains, is_clause, is_inequality, obstacles
 from verify.search.builder import instance, opening_witnesses
 
 
@@ -217,7 +217,7 @@ class Branch(ABC):
         if is_inequality(formula):
             self.add_row(formula, fact)
             self._explain_atoms(_block(formula))
-        elif formula.op == "not" and inner.op == "and":
+        elif is_clause(formula):
             self.clauses.append(clause_of(formula, fact))
         elif formula.op == "not" and inner.op == "all":
             self._failed_universal(inner, fact)

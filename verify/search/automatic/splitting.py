@@ -10,7 +10,7 @@ from verify.kernel.terms import Term
 from verify.kernel.types import INT
 from verify.search.automatic.branch import Branch, Clause
 from verify.search.automatic.facts import Fact, discharged
-from verify.search.automatic.subterms import is_inequality
+from verify.search.automatic.subterms import is_clause, is_inequality
 
 SLACK = 1e-6
 _SHORT_CLAUSE = 4
@@ -66,7 +66,7 @@ class Splitter(Branch):
             return max(0.0, (2 * SLACK if strict else -SLACK) - self.relaxation.value(form))
         if formula.op == "and":
             return sum(map(self._shortfall, formula.args))
-        if formula.op == "not" and formula.args[0].op == "and":
+        if is_clause(formula):
             return min((self._shortfall(not_(part)) for part in formula.args[0].args), default=1.0)
         return 0.0 if formula in self.known else 1.0
 

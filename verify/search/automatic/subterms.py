@@ -23,6 +23,10 @@ def is_inequality(formula: Term) -> bool:
     return (formula.args[0] if formula.op == "not" else formula).op == "le"
 
 
+def is_clause(formula: Term) -> bool:
+    return formula.op == "not" and formula.args[0].op == "and"
+
+
 def walk(term: Term) -> Iterator[Term]:
     """Each subterm once, parents first."""
     seen, pending = set(), [term]

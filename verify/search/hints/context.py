@@ -62,7 +62,7 @@ class Context:
         """The same for a leading quantifier with each name, in one step."""
         if not names:
             return [], failed
-        witnesses = [rules.witness(failed, position) for position in range(len(names))]
+        witnesses = rules.witnesses(failed, len(names))
         self.names |= {witness: name for witness, name in zip(witnesses, names, strict=True) if name}
         guard, body = map(self.normal, instance(failed, *witnesses))
         self.derive(conjoin([guard, not_(body)]), self.builder.obtain(failed, len(names)), not_(failed))
